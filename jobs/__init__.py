@@ -1,0 +1,1 @@
+"""The jobs that run the library against a home folder, and the command line."""

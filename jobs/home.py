@@ -1,0 +1,41 @@
+"""Where everything lives inside a home folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @property
+    def settings(self) -> Path:
+        return self.root / "ratings.toml"
+
+    @property
+    def starters(self) -> Path:
+        return self.root / "starters.csv"
+
+    @property
+    def database(self) -> Path:
+        return self.root / "ratings.duckdb"
+
+    @property
+    def site(self) -> Path:
+        return self.root / "site"
+
+    @property
+    def outbox(self) -> Path:
+        return self.root / "outbox"
+
+    @property
+    def private(self) -> Path:
+        return self.root / "private"
+
+    @property
+    def warehouse(self) -> Path:
+        return self.private / "warehouse.duckdb"
+
+    @property
+    def replies(self) -> Path:
+        return self.private / "replies"

@@ -1,0 +1,1 @@
+"""NBA player ratings that say how sure they are."""

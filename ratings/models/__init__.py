@@ -1,0 +1,1 @@
+"""The estimators: pure functions of frames and arrays that know no database."""

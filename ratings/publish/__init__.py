@@ -1,0 +1,1 @@
+"""What readers get: the database file, the site and the email."""

@@ -1,0 +1,1 @@
+"""The working DuckDB database: loading, rebuilding, and the snapshots of each night."""
