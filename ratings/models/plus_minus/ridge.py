@@ -1,0 +1,62 @@
+"""Ridge regression: minimise Σ w (y − fitted)² + Σ penalty × (effect − prior)²."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg
+
+from .design import Design, Floats
+from .equations import Equations, Sums
+
+# Draws are single precision: its rounding is thousands of times smaller than their own noise.
+Draws = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Ridge:
+    design: Design
+    equations: Equations
+    penalty: Floats  # one per column, as are `prior` and `effects`
+    prior: Floats
+    effects: Floats
+    factor: Floats  # lower Cholesky factor of gram + penalty
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """Each row's weight × (response − fitted)."""
+        design = self.design
+        fitted = design.matrix @ self.effects + design.controls @ self.equations.terms(self.effects)
+        residuals: Floats = design.totals - design.weights * fitted
+        return residuals
+
+    @cached_property
+    def _single_factor(self) -> Draws:
+        return self.factor.astype(np.float32)
+
+    def solve(self, pulls: Draws) -> Draws:
+        """How far the effects move when each column of `pulls` is added to the moments."""
+        return linalg.cho_solve((self._single_factor, True), pulls, check_finite=False)
+
+
+def fit_ridge(design: Design, penalty: float | Floats, prior: float | Floats = 0.0) -> Ridge:
+    """`penalty` and `prior` are one number, or one for each column of the design."""
+    equations = Sums.of(design).equations()
+    penalties = np.full(len(equations.moments), penalty, dtype=np.float64)
+    priors = np.full(len(penalties), prior, dtype=np.float64)
+    system = equations.gram.copy()
+    system[np.diag_indices_from(system)] += penalties
+    factor, _ = linalg.cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)
+    effects = linalg.cho_solve(
+        (factor, True), equations.moments + penalties * priors, check_finite=False
+    )
+    return Ridge(design, equations, penalties, priors, effects, factor)
+
+
+def ridge_path(equations: Equations, penalties: Floats) -> Floats:
+    """Effects × penalties, from one eigendecomposition."""
+    values, vectors = linalg.eigh(equations.gram, driver="evd", check_finite=False)
+    rotated = vectors.T @ equations.moments
+    path: Floats = vectors @ (rotated[:, None] / (values.clip(0)[:, None] + penalties))
+    return path

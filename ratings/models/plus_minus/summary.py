@@ -1,0 +1,102 @@
+"""From effects and their draws to a leaderboard: intervals, ranks and rank ranges."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ...league import USUAL_SEASON_GAMES
+from ..history import History
+from .design import Floats
+from .ridge import Draws
+
+TAIL = 0.025  # on each side of a 95% interval
+# Over a full season; about three quarters of an NBA season's players reach it.
+QUALIFYING_MINUTES = 500
+
+
+@dataclass(frozen=True)
+class Rated:
+    table: pl.DataFrame  # one row per player, in order of id
+    draws: Draws  # net rating, players × draws, in the table's order
+    qualifying_minutes: float
+
+
+def summarise(history: History, players: pl.Series, effects: Floats, draws: Draws) -> Rated:
+    """The leaderboard of everyone who played in `history`.
+
+    `effects` and the rows of `draws` are the offence of each of `players`, then their defence.
+    """
+    played = playing_time(history)
+    rows = players.search_sorted(played["player_id"]).to_numpy()
+    columns = np.concatenate([rows, rows + len(players)])
+    effects, draws = effects[columns], draws[columns]
+    threshold = qualifying_minutes(history)
+    qualified = played["minutes"].to_numpy() >= threshold
+    ratings = rating_columns(effects, qualified, draws)
+    return Rated(played.hstack(ratings), net_of(draws, len(rows)), threshold)
+
+
+def playing_time(history: History) -> pl.DataFrame:
+    """Each player's latest team, and his games, minutes and possessions in trusted games."""
+    return (
+        history.player_games.sort("game_date", "game_id")
+        .group_by("player_id")
+        .agg(
+            pl.col("team_id").last(),
+            games=pl.col("seconds").count().cast(pl.Int16),
+            minutes=(pl.col("seconds").sum() / 60).round(6),
+            possessions=(
+                pl.col("offensive_possessions").sum() + pl.col("defensive_possessions").sum()
+            )
+            / 2,
+        )
+        .sort("player_id")
+    )
+
+
+def qualifying_minutes(history: History) -> float:
+    """The full season's threshold, scaled by the games that the average team has played."""
+    games = history.games
+    teams = pl.concat([games["home_team_id"], games["away_team_id"]]).n_unique()
+    return float(round(QUALIFYING_MINUTES * 2 * games.height / teams / USUAL_SEASON_GAMES))
+
+
+def rating_columns(
+    effects: Floats, qualified: NDArray[np.bool_], draws: Draws | None = None
+) -> pl.DataFrame:
+    """Ratings and ranks, with their intervals when there are draws. Intervals hold the estimate."""
+    players = len(qualified)
+    parts = {"net": net_of(effects, players)}
+    if len(effects) > players:
+        parts |= {"offense": effects[:players], "defense": effects[players:]}
+    places = {"rank": ranks(parts["net"][qualified])}
+    if draws is not None:
+        net = net_of(draws, players)
+        drawn = {"net": net, "offense": draws[:players], "defense": draws[players:]}
+        for name, estimate in list(parts.items()):
+            parts[f"{name}_low"], parts[f"{name}_high"] = interval(drawn[name], estimate)
+        places["rank_low"], places["rank_high"] = interval(ranks(net[qualified]), places["rank"])
+    ranked = pl.DataFrame(places).cast(pl.Int16)
+    position = pl.Series(qualified.cumsum() - 1).set(pl.Series(~qualified), None)
+    return pl.DataFrame(parts).hstack(ranked.select(pl.all().gather(position)))
+
+
+def net_of(effects, players: int):
+    return effects.reshape(-1, players, *effects.shape[1:]).sum(axis=0)
+
+
+def ranks(values):
+    """1 for the highest, down each column."""
+    order = np.argsort(np.ascontiguousarray(-values.T))
+    places = np.empty(order.shape, dtype=np.int32)
+    np.put_along_axis(places, order, np.arange(1, len(values) + 1), axis=-1)
+    return places.T
+
+
+def interval(draws, estimate):
+    """The central 95% of each row of draws, stretched if need be to hold the estimate."""
+    ordered = np.sort(np.ascontiguousarray(draws))
+    outside = max(int(TAIL * (draws.shape[1] + 1)) - 1, 0)
+    return np.minimum(ordered[:, outside], estimate), np.maximum(ordered[:, -1 - outside], estimate)
