@@ -1,0 +1,1 @@
+"""Shooting percentages: shrinkage, forecasts and rest-of-season projections."""
