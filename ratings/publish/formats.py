@@ -1,0 +1,113 @@
+"""How numbers, dates and names are written, so that pages, email and the terminal agree."""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime
+
+MISSING = "–"
+MINUS = "−"  # As wide as a plus sign, so that columns of figures line up.
+
+# A spreadsheet runs a cell that starts with one of these, even after white space.
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+# Control characters and the two that XML forbids as well.
+UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+")
+# Markdown's punctuation, with what GitHub adds: tables, mathematics, emoji and bare links.
+MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]|~$#]|:(?! )|(?<=www)\.", re.IGNORECASE)
+MARKDOWN_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def signed(value: float | None, digits: int = 1) -> str:
+    """`+4.2`, `−0.7`, and `0.0` for whatever rounds to nothing."""
+    if value is None:
+        return MISSING
+    size = f"{abs(value):.{digits}f}"
+    if not size.strip("0."):
+        return size
+    return ("+" if value > 0 else MINUS) + size
+
+
+def signed_range(low: float | None, high: float | None) -> str:
+    """`−0.7 to +4.2`."""
+    return MISSING if low is None else f"{signed(low)} to {signed(high)}"
+
+
+def percent(fraction: float | None, digits: int = 1) -> str:
+    """`0.3614` -> `36.1%`."""
+    return MISSING if fraction is None else f"{fraction:.{digits}%}"
+
+
+def percent_range(low: float | None, high: float | None) -> str:
+    """`33.0–39.5%`."""
+    return MISSING if low is None else f"{100 * low:.1f}–{percent(high)}"
+
+
+def chance(probability: float) -> str:
+    """A whole percentage that never claims certainty: `<1%`, `62%`, `>99%`."""
+    if probability < 0.01:
+        return "<1%"
+    return ">99%" if probability > 0.99 else f"{probability:.0%}"
+
+
+def whole(value: float | None) -> str:
+    """`5432.5` -> `5,432`."""
+    return MISSING if value is None else f"{value:,.0f}"
+
+
+def whole_range(low: float | None, high: float | None) -> str:
+    """`3–41`, for ranks and counts."""
+    return MISSING if low is None else f"{whole(low)}–{whole(high)}"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 game`, `1,230 games`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def long_date(day: date | None) -> str:
+    """`15 January 2025`."""
+    return MISSING if day is None else f"{day.day} {day:%B %Y}"
+
+
+def short_date(day: date | None) -> str:
+    """`15 Jan`."""
+    return MISSING if day is None else f"{day.day} {day:%b}"
+
+
+def moment(utc: datetime | None) -> str:
+    """`15 January 2025, 09:30 UTC`."""
+    return MISSING if utc is None else f"{long_date(utc)}, {utc:%H:%M} UTC"
+
+
+def one_line(text: str) -> str:
+    """Text with a space for each run of line breaks and control characters."""
+    return UNPRINTABLE.sub(" ", text).strip()
+
+
+def markdown_text(text: str) -> str:
+    """Text that Markdown shows as written, inside a sentence or a table cell."""
+    return MARKDOWN_SIGNS.sub(r"\\\g<0>", one_line(text)).translate(MARKDOWN_ENTITIES)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Text for a CSV cell, behind an apostrophe if a spreadsheet would take it for a formula."""
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+FILTERS: dict[str, Callable[..., str]] = {
+    function.__name__: function
+    for function in (
+        signed,
+        signed_range,
+        percent,
+        percent_range,
+        chance,
+        whole,
+        whole_range,
+        counted,
+        long_date,
+        short_date,
+        moment,
+        one_line,
+        markdown_text,
+    )
+}
