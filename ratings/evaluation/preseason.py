@@ -1,0 +1,141 @@
+"""Score ratings made before a season on that season, by the Hoop Impact Bench's method.
+
+A team's rating is five times the mean rating of its players, weighted by the minutes they went on
+to play. Ratings are frames of `season, nba_id, rating`.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ratings.errors import RatingsError
+from ratings.models.history import History
+
+Floats = NDArray[np.float64]
+
+UNRATED = -2.0  # The bench's value for a player whom the ratings leave out.
+MEASURES = ("team_rmse", "game_r2", "slope")
+RESAMPLES = 2000
+QUANTILES = (0.025, 0.975)
+
+
+def score(
+    history: History, entries: Mapping[str, pl.DataFrame], reference: str, seed: int = 0
+) -> pl.DataFrame:
+    """One row per entry and measure, on the stored regular seasons that every entry rates.
+
+    `low` and `high` are the 95% interval of `value`; `difference`, `difference_low` and
+    `difference_high` compare it with the entry named `reference` on the same resamples.
+    Team-seasons are resampled, each taking its home games with it.
+    """
+    seasons = shared_seasons(history, entries)
+    history = history.where(pl.col("season").is_in(seasons), pl.col("season_type") == "regular")
+    margins = team_margins(history.games)
+    count = margins.height
+    resamples = np.random.default_rng(seed).multinomial(count, [1 / count] * count, RESAMPLES)
+    weights = np.vstack([np.ones(count), resamples])
+    measured = {
+        name: _measures(history, ratings, margins, weights) for name, ratings in entries.items()
+    }
+    return pl.DataFrame(
+        [
+            (name, measure, *_summary(values), *_summary(values - measured[reference][measure]))
+            for name, measures in measured.items()
+            for measure, values in measures.items()
+        ],
+        schema=[
+            *("entry", "measure", "value", "low", "high"),
+            *("difference", "difference_low", "difference_high"),
+        ],
+        orient="row",
+    ).fill_nan(None)
+
+
+def shared_seasons(history: History, entries: Mapping[str, pl.DataFrame]) -> list[str]:
+    """The seasons that `score` uses."""
+    stored = set(history.games.filter(season_type="regular")["season"])
+    seasons = stored.intersection(*(ratings["season"] for ratings in entries.values()))
+    if not seasons:
+        raise RatingsError(f"No stored season is rated by all of: {', '.join(entries)}.")
+    return sorted(seasons)
+
+
+def team_margins(games: pl.DataFrame) -> pl.DataFrame:
+    """Each team-season's `margin` a game, adjusted for opponents and home court; they sum to 0."""
+    frames = []
+    for (season,), played in games.sort("season").group_by("season", maintain_order=True):
+        home, away = played["home_team_id"].to_numpy(), played["away_team_id"].to_numpy()
+        teams = np.union1d(home, away)
+        signs = (home[:, None] == teams).astype(float) - (away[:, None] == teams)
+        margin = (played["home_points"] - played["away_points"]).to_numpy()
+        fit = np.linalg.lstsq(np.column_stack([signs, np.ones(len(home))]), margin)[0][:-1]
+        frames.append(pl.DataFrame({"season": season, "team_id": teams, "margin": fit}))
+    return pl.concat(frames)
+
+
+def team_rating() -> pl.Expr:
+    """Over rows of one team with `rating` and `seconds`: what its five on court add up to."""
+    rating, seconds = pl.col("rating").fill_null(UNRATED), pl.col("seconds")
+    return (5 * (rating * seconds).sum() / seconds.sum()).alias("rating")
+
+
+def game_predictions(games: pl.DataFrame, rated_minutes: pl.DataFrame) -> pl.DataFrame:
+    """`games` with the home `margin` and, as `predicted`, the difference in team ratings.
+
+    `rated_minutes` holds `game_id, team_id, seconds, rating` for each player and game.
+    """
+    teams = rated_minutes.group_by("game_id", "team_id").agg(team_rating())
+    for side in ("home", "away"):
+        renamed = teams.rename({"team_id": f"{side}_team_id", "rating": f"{side}_rating"})
+        games = games.join(renamed, on=["game_id", f"{side}_team_id"], maintain_order="left")
+    return games.with_columns(
+        margin=pl.col("home_points") - pl.col("away_points"),
+        predicted=pl.col("home_rating") - pl.col("away_rating"),
+    )
+
+
+def _measures(
+    history: History, ratings: pl.DataFrame, margins: pl.DataFrame, weights: Floats
+) -> dict[str, Floats]:
+    """Each measure under each row of `weights`, which has a column for each row of `margins`."""
+    if ratings.select("season", "nba_id").is_duplicated().any():
+        raise RatingsError("A player is rated twice for one season.")
+    minutes = history.player_games.filter(pl.col("seconds") > 0).join(
+        ratings.select("season", "rating", player_id=pl.col("nba_id").cast(pl.Int32)),
+        on=["season", "player_id"],
+        how="left",
+    )
+    teams = margins.with_row_index().join(
+        minutes.group_by("season", "team_id").agg(team_rating()),
+        on=["season", "team_id"],
+        maintain_order="left",
+    )
+    predicted = teams.select(pl.col("rating") - pl.col("rating").mean().over("season"))["rating"]
+    x, y = predicted.to_numpy(), teams["margin"].to_numpy()
+    games = game_predictions(history.games, minutes).join(
+        teams.select("season", "index", home_team_id="team_id"), on=["season", "home_team_id"]
+    )
+    host = games["index"].to_numpy()
+    u, v = games["predicted"].to_numpy(), games["margin"].to_numpy().astype(float)
+
+    def game_mean(values: Floats) -> Floats:
+        total: Floats = weights @ np.bincount(host, values, len(x))
+        return total / (weights @ np.bincount(host, minlength=len(x)))
+
+    def covariance(a: Floats, b: Floats) -> Floats:
+        return game_mean(a * b) - game_mean(a) * game_mean(b)
+
+    # Ratings that tell no teams apart have no slope and no correlation.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        x, u = x.round(9), u.round(9)
+        team_rmse = np.sqrt(weights @ (x - y) ** 2 / len(x))
+        game_r2 = np.nan_to_num(covariance(u, v) ** 2 / (covariance(u, u) * covariance(v, v)))
+        slope = weights @ (x * y) / (weights @ x**2)
+    return dict(zip(MEASURES, (team_rmse, game_r2, slope), strict=True))
+
+
+def _summary(values: Floats) -> tuple[float, float, float]:
+    low, high = np.quantile(values[1:], QUANTILES)
+    return values[0], low, high
