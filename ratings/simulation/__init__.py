@@ -1,0 +1,1 @@
+"""An invented league with known abilities, written out as the feed would serve it."""
