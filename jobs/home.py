@@ -25,6 +25,10 @@ class Home:
         return self.root / "site"
 
     @property
+    def site_versions(self) -> Path:
+        return self.root / ".sites"
+
+    @property
     def outbox(self) -> Path:
         return self.root / "outbox"
 
@@ -39,3 +43,15 @@ class Home:
     @property
     def replies(self) -> Path:
         return self.private / "replies"
+
+    @property
+    def backups(self) -> Path:
+        return self.private / "backups"
+
+    @property
+    def cache(self) -> Path:
+        return self.private / "cache"
+
+    @property
+    def log(self) -> Path:
+        return self.private / "ratings.log"

@@ -1,5 +1,9 @@
-"""The one error that callers are expected to show rather than debug."""
+"""The errors that callers are expected to show rather than debug."""
 
 
 class RatingsError(ValueError):
     """Something the user can fix. The message names the cause."""
+
+
+class HomeBusy(RatingsError):
+    """Another job is writing to this home."""

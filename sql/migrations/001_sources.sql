@@ -2,6 +2,15 @@
 -- Large tables have no keys: an index would grow the file and slow every load.
 CREATE SCHEMA source;
 
+CREATE TABLE league (simulated BOOLEAN NOT NULL);
+
+CREATE TABLE source.starters (
+    game_id VARCHAR NOT NULL,
+    period TINYINT NOT NULL,
+    team_id INTEGER NOT NULL,
+    player_id INTEGER NOT NULL
+);
+
 CREATE TABLE source.versions (
     game_id VARCHAR NOT NULL,
     source VARCHAR NOT NULL,

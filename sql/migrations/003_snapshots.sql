@@ -37,7 +37,6 @@ CREATE TABLE snapshots (
     created_at TIMESTAMP NOT NULL,
     games INTEGER NOT NULL,
     games_left_out INTEGER NOT NULL,
-    corrected_from DATE,
     qualifying_minutes DOUBLE NOT NULL,
     inputs_lacked VARCHAR[] NOT NULL,
     input_digest VARCHAR NOT NULL,

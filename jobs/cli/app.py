@@ -1,0 +1,73 @@
+"""The list of commands, and how errors reach the user."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ratings.errors import HomeBusy, RatingsError
+
+from . import jobs, reading
+from .options import BAD_INPUT, BUSY, FAILED
+
+app = typer.Typer(
+    help="NBA player ratings that say how sure they are. Start with `ratings demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+COMMANDS = {
+    "demo": jobs.demo,
+    "run": jobs.run,
+    "import": jobs.import_files,
+    "tune": jobs.tune,
+    "replay": jobs.replay,
+    "rebuild": jobs.rebuild,
+    "restore": jobs.restore,
+    "top": reading.top,
+    "player": reading.player,
+    "compare": reading.compare,
+    "sql": reading.sql,
+}
+for name, command in COMMANDS.items():
+    app.command(name)(command)
+
+
+@app.callback()
+def choose_home(
+    ctx: typer.Context,
+    home: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="RATINGS_HOME",
+            metavar="DIR",
+            help="The folder of settings, database and site.  [default: ./ratings-home]",
+        ),
+    ] = None,
+) -> None:
+    ctx.obj = home
+
+
+def main() -> None:
+    logging.getLogger("ratings").addHandler(logging.StreamHandler())
+    try:
+        app(prog_name="ratings")
+    except Exception as error:
+        code = _exit_code(error)
+        if code is None:
+            raise
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(code)
+
+
+def _exit_code(error: Exception) -> int | None:
+    """None for a fault of ours, which deserves its traceback."""
+    import duckdb
+
+    if isinstance(error, RatingsError):
+        return BUSY if isinstance(error, HomeBusy) else BAD_INPUT
+    return FAILED if isinstance(error, OSError | duckdb.OperationalError) else None

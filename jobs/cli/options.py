@@ -1,0 +1,54 @@
+"""The arguments that several commands share."""
+
+from datetime import date
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ratings.errors import RatingsError
+from ratings.league import start_year
+
+from ..home import Home
+
+FAILED, BAD_INPUT, INCOMPLETE, BUSY = 1, 2, 3, 4
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the answer.")]
+
+
+def home_of(ctx: typer.Context, default: str = "ratings-home") -> Home:
+    root: Path = ctx.obj or Path(default)
+    if root.is_file():
+        raise RatingsError(f"The home must be a folder, and {root} is a file.")
+    return Home(root.expanduser())
+
+
+def parse_date(text: str) -> date:
+    """For `typer.Option(parser=parse_date, metavar="DATE")`."""
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a date. Write it like 2025-01-15.") from None
+
+
+def parse_season(text: str) -> str:
+    """For `typer.Argument(parser=parse_season, metavar="SEASON")`."""
+    try:
+        start_year(text)
+    except RatingsError as error:
+        raise typer.BadParameter(str(error)) from None
+    return text
+
+
+def exit_by(outcome: str) -> None:
+    """End a job's command with the code for its outcome."""
+    raise typer.Exit(INCOMPLETE if outcome == "incomplete" else 0)

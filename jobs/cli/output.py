@@ -1,0 +1,74 @@
+"""Printing rows as a table, CSV, JSON or Markdown."""
+
+import csv
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import typer
+
+from ratings.publish.formats import MISSING, markdown_text, one_line, spreadsheet_text
+
+from .options import Format
+
+Row = Sequence[object]
+
+TABLE_ROWS = 2000  # more than anyone reads in a terminal; the other formats have no limit
+FIGURE_STARTS = tuple("0123456789+−<>" + MISSING)
+
+
+def show(columns: Sequence[str], rows: Iterable[Row], format: Format) -> None:
+    """CSV and JSON keep every digit; a table and Markdown round to four decimals."""
+    PRINTERS[format](columns, rows)
+
+
+def _table(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    from rich.cells import cell_len
+
+    rest = iter(rows)
+    cells = [[_text(cell) for cell in row] for row in islice(rest, TABLE_ROWS)]
+    # Laid out here because rich's Table cuts figures short to fit a narrow terminal.
+    laid_out = []
+    for column in zip(map(one_line, columns), *cells, strict=True):
+        width = max(map(cell_len, column))
+        figures = all(cell.lstrip("-").startswith(FIGURE_STARTS) for cell in column[1:] if cell)
+        lines = [column[0], "─" * width, *column[1:]]
+        gaps = [" " * (width - cell_len(line)) for line in lines]
+        laid_out.append([g + t if figures else t + g for t, g in zip(lines, gaps, strict=True)])
+    typer.echo("\n".join("  ".join(line).rstrip() for line in zip(*laid_out, strict=True)))
+    if next(rest, None) is not None:
+        typer.echo(f"Only the first {TABLE_ROWS:,} rows; --format csv prints all.", err=True)
+
+
+def _csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(spreadsheet_text, columns))
+    writer.writerows([spreadsheet_text(c) if isinstance(c, str) else c for c in r] for r in rows)
+
+
+def _json(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    import msgspec
+
+    encode = msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode
+    sys.stdout.write("[")
+    for number, row in enumerate(rows):
+        record = encode(dict(zip(columns, row, strict=True))).decode()
+        sys.stdout.write(f"{',' if number else ''}\n  {record}")
+    sys.stdout.write("\n]\n")
+
+
+def _markdown(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    def line(row: Row) -> str:
+        return f"| {' | '.join(markdown_text(_text(cell)) for cell in row)} |\n"
+
+    sys.stdout.write(line(columns) + "|---" * len(columns) + "|\n")
+    sys.stdout.writelines(map(line, rows))
+
+
+def _text(cell: object) -> str:
+    if cell is None:
+        return MISSING
+    return f"{cell:.4f}" if isinstance(cell, float) else one_line(str(cell))
+
+
+PRINTERS = {Format.TABLE: _table, Format.CSV: _csv, Format.JSON: _json, Format.MARKDOWN: _markdown}

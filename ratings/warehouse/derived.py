@@ -1,0 +1,65 @@
+"""Running the parser on stored games and storing what it works out."""
+
+import polars as pl
+
+from ..court.derive import derive
+from ..court.rolling import rolling_attempts
+from ..league import SEASON_TYPES, season_of
+from ..resources import sql
+from .connection import Connection
+from .frames import append, delete_games, execute_with, read, rows_of
+
+PER_GAME = ("stints", "player_games", "mismatches")
+
+
+def derive_stale_games(con: Connection, year: str) -> None:
+    """Replace the derived rows of the `stale_games` whose ids carry this two-digit year."""
+    stale = read(con, "FROM stale_games WHERE game_id[4:5] = $year ORDER BY game_id", year=year)
+    season = season_of(stale["game_id"][0])
+    stale = stale.with_columns(
+        season=pl.lit(season),
+        season_type=pl.col("game_id").str.head(3).replace_strict(SEASON_TYPES),
+    )
+    outdated = stale.filter("was_derived")["game_id"].to_list()
+    for table in (*PER_GAME, "rolling_attempts"):
+        delete_games(con, table, outdated)
+    delete_games(con, "games", stale["game_id"].to_list())
+
+    waiting = stale.filter(pl.col("waiting").is_not_null())
+    _store_games(con, waiting.with_columns(status=pl.lit("pending"), problem="waiting"))
+    ready = stale.filter(pl.col("waiting").is_null())
+    if ready.height:
+        _store_games(con, _derive(con, ready))
+    if ready.height or outdated:
+        # A game that was derived before may have had another date, so then all are redone.
+        _roll_attempts(con, season, ready, redo_all=bool(outdated))
+
+
+def _derive(con: Connection, games: pl.DataFrame) -> pl.DataFrame:
+    ids = games["game_id"].to_list()
+    best_boxes = games.select("game_id", source="box_source")
+    derived = derive(
+        games.select("game_id", "season", "^(home|away)_.*$"),
+        rows_of(con, "events", ids),
+        rows_of(con, "box_scores", ids).join(best_boxes, on=["game_id", "source"], how="semi"),
+        rows_of(con, "source.starters", ids),
+    )
+    for table in PER_GAME:
+        append(con, table, getattr(derived, table))
+    return games.drop("home_points", "away_points").join(derived.verdicts, on="game_id")
+
+
+def _store_games(con: Connection, games: pl.DataFrame) -> None:
+    if games.height:
+        execute_with(con, sql("derived/games"), games.drop("box_source", "waiting", "was_derived"))
+
+
+def _roll_attempts(con: Connection, season: str, new: pl.DataFrame, *, redo_all: bool) -> None:
+    """A game changes the running totals of its own day and of every later one."""
+    lines = read(con, sql("queries/history_player_games"), first=season, last=season)
+    rolling = rolling_attempts(lines)
+    if not redo_all:
+        later = lines.filter(pl.col("game_date") >= new["game_date"].min())
+        rolling = rolling.join(later, on="game_id", how="semi")
+    delete_games(con, "rolling_attempts", rolling["game_id"].unique().to_list())
+    append(con, "rolling_attempts", rolling)

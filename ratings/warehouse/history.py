@@ -1,0 +1,21 @@
+"""Reading the models' input from a database."""
+
+from collections.abc import Collection
+
+import polars as pl
+
+from ..models.history import History
+from ..resources import sql
+from .connection import Connection
+from .frames import read
+
+
+def read_history(con: Connection, seasons: Collection[str] | None = None) -> History:
+    """Everything stored for these seasons, by default all."""
+    span = ["0000", "9999"] if seasons is None else sorted(seasons) or [""]
+    games, stints, player_games = (
+        read(con, sql(f"queries/history_{table}"), first=span[0], last=span[-1])
+        for table in ("games", "stints", "player_games")
+    )
+    history = History(games, stints, player_games, read(con, "FROM players ORDER BY player_id"))
+    return history if seasons is None else history.where(pl.col("season").is_in(list(seasons)))

@@ -1,0 +1,121 @@
+"""Storing what the readers found, so that neither order nor repetition changes the result."""
+
+import polars as pl
+
+from ..errors import RatingsError
+from ..resources import sql
+from ..sources.batch import Batch
+from .connection import Connection, value
+from .frames import append, delete_games, read, replace, rows_of
+
+PER_SOURCE = ["game_id", "source"]
+FINISHED = pl.col("finished").fill_null(False).cast(pl.Int8)
+# A whole game beats a partial one. Then liveData beats V2, which lacks changes between periods.
+PLAY_BY_PLAY_STANDING = 2 * FINISHED + (pl.col("source") == "livedata")
+
+
+def load(con: Connection, batch: Batch) -> list[str]:
+    """Store a batch; return the games whose play-by-play is new or changed.
+
+    Call it inside a transaction.
+    """
+    _keep_leagues_apart(con, batch)
+    changed = _load_play_by_play(con, batch)
+    _load_box_scores(con, batch.box_scores)
+    # What a play-by-play says about the teams counts only if that version was kept.
+    listings = batch.listings.filter(
+        (pl.col("source") != "play_by_play") | pl.col("game_id").is_in(changed)
+    )
+    listings = _not_older(con, "source.listings", listings, PER_SOURCE, FINISHED)
+    replace(con, "source.listings", listings.filter("differs").drop("differs"), PER_SOURCE)
+    _load_claims(con, "players", batch.players)
+    _load_claims(con, "teams", batch.teams)
+    return changed
+
+
+def _keep_leagues_apart(con: Connection, batch: Batch) -> None:
+    if batch.versions.is_empty() and batch.listings.is_empty() and batch.players.is_empty():
+        return
+    stored = value(con, "SELECT simulated FROM league")
+    if stored is None:
+        con.execute("INSERT INTO league VALUES (?)", [batch.simulated])
+    elif stored != batch.simulated:
+        holds, offered = ("a simulated league", "real") if stored else ("real games", "simulated")
+        raise RatingsError(
+            f"This home holds {holds}, so {offered} data cannot go into it. "
+            "Choose another folder with --home."
+        )
+
+
+def _load_play_by_play(con: Connection, batch: Batch) -> list[str]:
+    versions = batch.versions.join(_digests(batch.events, ["game_id"]), on="game_id")
+    changed = _store_versions(con, "source.versions", versions, ["game_id"], PLAY_BY_PLAY_STANDING)
+    delete_games(con, "events", changed.filter("known")["game_id"].to_list())
+    ids = sorted(changed["game_id"])
+    append(con, "events", batch.events.filter(pl.col("game_id").is_in(ids)))
+    return ids
+
+
+def _load_box_scores(con: Connection, box_scores: pl.DataFrame) -> None:
+    lines = box_scores.drop("edited")
+    edited = box_scores.group_by(PER_SOURCE).agg(pl.max("edited"))
+    versions = edited.join(_digests(lines, PER_SOURCE), on=PER_SOURCE)
+    changed = _store_versions(con, "source.box_versions", versions, PER_SOURCE, pl.lit(0))
+    replace(con, "box_scores", lines.join(changed, on=PER_SOURCE, how="semi"), PER_SOURCE)
+
+
+def _digests(rows: pl.DataFrame, key: list[str]) -> pl.DataFrame:
+    # polars may change its hash between releases; that only costs storing a game again.
+    hashed = rows.select(*key, digest=rows.hash_rows())
+    return hashed.group_by(key).agg(pl.col("digest").sum().cast(pl.String))
+
+
+def _store_versions(
+    con: Connection, table: str, versions: pl.DataFrame, key: list[str], standing: pl.Expr
+) -> pl.DataFrame:
+    """Record the versions that are not outdated; return the keys of those with new content."""
+    kept = _not_older(con, table, versions, key, standing).filter("differs").drop("differs")
+    stored = rows_of(con, table, kept["game_id"].to_list()).select(*key, old="digest")
+    replace(con, table, kept, key)
+    return (
+        kept.join(stored, on=key, how="left")
+        .filter(pl.col("digest").ne_missing(pl.col("old")))
+        .select(*key, known=pl.col("old").is_not_null())
+    )
+
+
+def _not_older(
+    con: Connection, table: str, incoming: pl.DataFrame, key: list[str], standing: pl.Expr
+) -> pl.DataFrame:
+    """The rows that no stored row outranks, by standing and then by edit time.
+
+    Where the files do not say which is newer, the one loaded last is.
+    """
+    stored = rows_of(con, table, incoming["game_id"].unique().to_list()).select(
+        *key, old_standing=standing, old_edited="edited", old=pl.struct(incoming.columns)
+    )
+    older = (standing < pl.col("old_standing")) | (
+        (standing == pl.col("old_standing")) & (pl.col("edited") < pl.col("old_edited"))
+    )
+    return (
+        incoming.join(stored, on=key, how="left")
+        .filter(~older.fill_null(False))
+        .select(*incoming.columns, differs=pl.struct(incoming.columns).ne_missing(pl.col("old")))
+    )
+
+
+def _load_claims(con: Connection, table: str, claims: pl.DataFrame) -> None:
+    """Merge what sources say about players or teams, and settle it into the public table."""
+    if claims.is_empty():
+        return
+    key = claims.columns[:3]
+    stored = read(con, f"FROM source.{table}")
+    merged = (
+        pl.concat([stored.join(claims, on=key, how="semi", nulls_equal=True), claims])
+        .group_by(key)
+        .agg(pl.all().drop_nulls().last())
+    )
+    news = merged.join(stored, on=claims.columns, how="anti", nulls_equal=True)
+    if news.height:
+        replace(con, f"source.{table}", news, key)
+        con.execute(sql(f"derived/{table}"))

@@ -1,0 +1,21 @@
+-- games: one row per game_id, from the verdicts in `incoming`.
+-- `digest` covers all that the models read, so it changes only when a rating could.
+INSERT INTO games BY NAME
+WITH derived_rows AS (
+    SELECT game_id, md5_number_lower(stints::VARCHAR) AS part FROM stints
+    WHERE game_id IN (SELECT game_id FROM incoming)
+    UNION ALL
+    SELECT game_id, md5_number_lower(player_games::VARCHAR) FROM player_games
+    WHERE game_id IN (SELECT game_id FROM incoming)
+),
+content AS (
+    SELECT game_id, bit_xor(part) AS parts FROM derived_rows GROUP BY game_id
+)
+SELECT
+    incoming.*,
+    CASE WHEN status <> 'pending'
+        THEN left(md5(concat_ws('|', game_date, home_team_id, away_team_id, status, parts)), 16)
+    END AS digest
+FROM incoming
+LEFT JOIN content USING (game_id)
+ORDER BY game_id

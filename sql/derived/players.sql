@@ -1,0 +1,25 @@
+-- players: one row per player_id. Full names beat initials, then the latest season wins.
+DELETE FROM players;
+
+INSERT INTO players
+WITH claims AS (
+    SELECT
+        *,
+        row_number() OVER (
+            PARTITION BY player_id
+            ORDER BY
+                source = 'livedata',
+                season DESC NULLS LAST,
+                list_position(['box_score', 'game_log', 'v2', 'player_list'], source) NULLS LAST
+        ) AS preference
+    FROM source.players
+)
+SELECT
+    player_id,
+    coalesce(arg_min(name, preference), 'Player ' || player_id),
+    arg_min(birth_date, preference),
+    arg_min(draft_year, preference),
+    arg_min(draft_pick, preference)
+FROM claims
+GROUP BY player_id
+ORDER BY player_id;

@@ -1,0 +1,5 @@
+SELECT stints.*, season, season_type, game_date, home_team_id, away_team_id
+FROM stints
+JOIN games USING (game_id)
+WHERE status = 'ok' AND season BETWEEN $first AND $last
+ORDER BY game_date, game_id, period, stint

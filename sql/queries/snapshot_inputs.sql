@@ -1,0 +1,40 @@
+-- What a snapshot for $day would be made from: the latest season with a trusted game by then.
+-- No row if there is none. Nothing here depends on games after $day.
+WITH rated AS (
+    SELECT arg_max(season, game_date) AS season
+    FROM games
+    WHERE status = 'ok' AND season_type = 'regular' AND game_date <= $day
+),
+this_season AS (
+    SELECT
+        season,
+        max(game_date) AS as_of,
+        count(*) FILTER (status = 'ok') AS games,
+        md5(string_agg(digest, '' ORDER BY game_id)) AS digest
+    FROM games
+    JOIN rated USING (season)
+    WHERE status <> 'pending' AND season_type = 'regular' AND game_date <= $day
+    GROUP BY season
+),
+earlier_seasons AS (
+    SELECT coalesce(bit_xor(md5_number_lower(digest)), 0) AS digest
+    FROM games, rated
+    WHERE games.season < rated.season
+),
+biographies AS (
+    SELECT bit_xor(md5_number_lower((player_id, birth_date, draft_year, draft_pick)::VARCHAR)) AS digest
+    FROM players
+    WHERE birth_date IS NOT NULL OR draft_year IS NOT NULL OR draft_pick IS NOT NULL
+)
+SELECT
+    season,
+    as_of,
+    games,
+    (
+        SELECT count(*) FROM games
+        WHERE games.season = this_season.season AND season_type = 'regular' AND status <> 'ok'
+            AND game_date <= as_of
+    ) AS games_left_out,
+    md5(concat_ws('|', earlier_seasons.digest, biographies.digest)) AS earlier_digest,
+    md5(this_season.digest || earlier_digest) AS digest
+FROM this_season, earlier_seasons, biographies

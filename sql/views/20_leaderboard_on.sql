@@ -1,0 +1,45 @@
+-- One row per model and player, from the snapshot that stood on a date.
+CREATE OR REPLACE MACRO leaderboard_on(on_date) AS TABLE
+WITH shown AS (
+    SELECT snapshot_id, season, as_of
+    FROM standing_snapshots
+    WHERE as_of <= on_date::DATE
+    ORDER BY as_of DESC
+    LIMIT 1
+),
+-- A change is given only against a snapshot of the last game day that long before.
+earlier_days AS (
+    SELECT
+        max(game_date) FILTER (game_date <= as_of - 1) AS day_before,
+        max(game_date) FILTER (game_date <= as_of - 7) AS week_before
+    FROM games
+    JOIN shown USING (season)
+    WHERE season_type = 'regular' AND status = 'ok'
+),
+earlier AS (
+    SELECT
+        model,
+        player_id,
+        max(net) FILTER (as_of = day_before) AS day_net,
+        max(net) FILTER (as_of = week_before) AS week_net
+    FROM earlier_days
+    JOIN standing_snapshots ON as_of IN (day_before, week_before)
+    JOIN rating_history USING (snapshot_id)
+    GROUP BY model, player_id
+)
+SELECT
+    model,
+    rank,
+    coalesce(players.name, 'Player ' || player_id) AS name,
+    coalesce(teams.abbreviation, team_id::VARCHAR) AS team,
+    rating_history.* EXCLUDE (model, rank),
+    round(net - day_net, 6) AS change_day,
+    round(net - week_net, 6) AS change_week,
+    season,
+    as_of
+FROM shown
+JOIN rating_history USING (snapshot_id)
+LEFT JOIN players USING (player_id)
+LEFT JOIN teams USING (team_id)
+LEFT JOIN earlier USING (model, player_id)
+ORDER BY model DESC, rank NULLS LAST, net DESC, player_id;

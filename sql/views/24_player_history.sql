@@ -1,0 +1,9 @@
+-- One row per date and model for one player.
+CREATE OR REPLACE MACRO player_history(who) AS TABLE
+SELECT as_of, season, kind, players.name, teams.abbreviation AS team, rating_history.*
+FROM rating_history
+JOIN standing_snapshots USING (snapshot_id)
+JOIN players USING (player_id)
+LEFT JOIN teams USING (team_id)
+WHERE player_id = player_named(who)
+ORDER BY model DESC, as_of;

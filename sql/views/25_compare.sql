@@ -1,0 +1,46 @@
+-- One row per model. The two players' draws are paired, so their shared minutes are allowed for.
+CREATE OR REPLACE MACRO compare_draws(one, another) AS TABLE
+WITH pair AS (
+    SELECT player_named(one) AS first_id, player_named(another) AS second_id
+)
+SELECT
+    firsts.model,
+    first_id,
+    second_id,
+    round(unnest(firsts.net)::DOUBLE - unnest(seconds.net)::DOUBLE, 2) AS difference
+FROM pair
+JOIN rating_draws AS firsts ON firsts.player_id = first_id
+JOIN rating_draws AS seconds ON seconds.player_id = second_id AND seconds.model = firsts.model;
+
+CREATE OR REPLACE MACRO compare(one, another) AS TABLE
+WITH spread AS (
+    SELECT
+        model,
+        first_id,
+        second_id,
+        round(quantile_cont(difference, 0.025), 6) AS low,
+        round(quantile_cont(difference, 0.975), 6) AS high,
+        avg((1 + sign(difference)) / 2) AS chance_first_better
+    FROM compare_draws(one, another)
+    GROUP BY model, first_id, second_id
+),
+rated AS (
+    SELECT model, player_id, name, net
+    FROM current_snapshot
+    JOIN rating_history USING (snapshot_id)
+    JOIN players USING (player_id)
+)
+SELECT
+    spread.model,
+    firsts.name AS first_name,
+    seconds.name AS second_name,
+    firsts.net AS first_net,
+    seconds.net AS second_net,
+    round(firsts.net - seconds.net, 6) AS difference,
+    low,
+    high,
+    chance_first_better
+FROM spread
+JOIN rated AS firsts ON firsts.model = spread.model AND firsts.player_id = first_id
+JOIN rated AS seconds ON seconds.model = spread.model AND seconds.player_id = second_id
+ORDER BY spread.model DESC;

@@ -1,0 +1,61 @@
+-- One row per regular season, team and five players.
+CREATE OR REPLACE VIEW lineups AS
+WITH totals AS (
+    SELECT
+        season,
+        team_id,
+        players,
+        sum(seconds) / 60 AS minutes,
+        (sum(offensive_possessions) + sum(defensive_possessions)) / 2 AS possessions,
+        sum(points_for)::INTEGER AS scored,
+        sum(points_against)::INTEGER AS allowed,
+        net_per_100(
+            sum(points_for), sum(offensive_possessions),
+            sum(points_against), sum(defensive_possessions)
+        ) AS raw
+    FROM team_stints
+    WHERE season_type = 'regular'
+    GROUP BY season, team_id, players
+),
+last_snapshots AS (
+    SELECT season, arg_max(snapshot_id, as_of) AS snapshot_id FROM standing_snapshots GROUP BY season
+),
+ratings AS (
+    SELECT season, player_id, net
+    FROM rating_history
+    JOIN last_snapshots USING (snapshot_id)
+    WHERE model = 'rapm'
+),
+expected AS (
+    SELECT
+        totals.*,
+        a.net + b.net + c.net + d.net + e.net AS from_players,
+        -- How many possessions the players' ratings are worth; `benchmarks.calibration` sets it.
+        1000 AS padding,
+        CASE WHEN raw IS NULL THEN 0 ELSE possessions / (possessions + padding) END AS trust,
+        from_players + trust * (coalesce(raw, 0) - from_players) AS estimate,
+        -- 165 is the spread of one possession at each end, per 100.
+        1.96 * 165 * sqrt((1 - trust) / padding) AS reach
+    FROM totals
+    LEFT JOIN ratings AS a ON a.season = totals.season AND a.player_id = players[1]
+    LEFT JOIN ratings AS b ON b.season = totals.season AND b.player_id = players[2]
+    LEFT JOIN ratings AS c ON c.season = totals.season AND c.player_id = players[3]
+    LEFT JOIN ratings AS d ON d.season = totals.season AND d.player_id = players[4]
+    LEFT JOIN ratings AS e ON e.season = totals.season AND e.player_id = players[5]
+)
+SELECT
+    season,
+    team_id,
+    abbreviation AS team,
+    players,
+    minutes,
+    possessions,
+    scored AS points_for,
+    allowed AS points_against,
+    raw,
+    from_players,
+    estimate,
+    estimate - reach AS low,
+    estimate + reach AS high
+FROM expected
+LEFT JOIN teams USING (team_id);
