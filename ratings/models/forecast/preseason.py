@@ -25,7 +25,7 @@ def prepare(earlier: History, season: str) -> Preseason:
         return Preseason(schema.to_frame())
     design = offense_defense(stints)
     offense, defense = 0.7 * fit_ridge(design, 4000.0).effects.reshape(2, -1)
-    return Preseason(pl.DataFrame([design.players, offense, defense], schema=schema))
+    return Preseason(design.players.to_frame().with_columns(offense=offense, defense=defense))
 
 
 def ratings(earlier: History, season: str) -> pl.DataFrame:
