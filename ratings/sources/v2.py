@@ -3,6 +3,8 @@
 import polars as pl
 
 from .batch import Batch
+from .events import KIND
+from .play_by_play import assemble, identifier, number_games, read_clock, sort_rows
 
 COLUMNS = pl.Schema(
     {
@@ -42,5 +44,222 @@ OPTIONAL = (
 REQUIRED = tuple(name for name in COLUMNS if name not in OPTIONAL)
 
 
+# EVENTMSGTYPE
+MADE_SHOT, MISSED_SHOT, FREE_THROW, TURNOVER, FOUL, SUBSTITUTION, JUMP_BALL = 1, 2, 3, 5, 6, 8, 10
+PERIOD_END = 13
+KINDS = {
+    MADE_SHOT: "two_pointer",
+    MISSED_SHOT: "two_pointer",
+    FREE_THROW: "free_throw",
+    4: "rebound",
+    TURNOVER: "turnover",
+    FOUL: "foul",
+    7: "violation",
+    SUBSTITUTION: "sub_out",
+    9: "timeout",
+    JUMP_BALL: "jump_ball",
+    11: "ejection",
+    12: "period_start",
+    PERIOD_END: "period_end",
+    18: "replay",
+}
+
+# EVENTMSGACTIONTYPE
+TECHNICALS = (11, 12, 13, 16, 17, 18, 19, 25, 30, 32, 33)
+DOUBLE_FOULS = (10, 16)
+FOULS = {
+    **dict.fromkeys((2, 29), "shooting"),
+    3: "loose_ball",
+    **dict.fromkeys((4, 26), "offensive"),
+    **dict.fromkeys((5, 6), "away_from_play"),
+    9: "clear_path",
+    **dict.fromkeys(DOUBLE_FOULS, "double"),
+    **dict.fromkeys((14, 15), "flagrant"),
+    17: "defensive_three_seconds",
+    28: "take",
+    31: "transition_take",
+}
+# Each trip to the line lists the codes of its shots in order.
+TRIPS = {
+    None: [(10,), (11, 12), (13, 14, 15)],
+    "technical": [(16,), (21, 22)],
+    "flagrant": [(20,), (18, 19), (27, 28, 29)],
+    "clear_path": [(25, 26)],
+}
+FREE_THROWS = {
+    code: (detail, attempt, len(trip))
+    for detail, trips in TRIPS.items()
+    for trip in trips
+    for attempt, code in enumerate(trip, 1)
+}
+
+# PERSON1TYPE
+HOME_TEAM, AWAY_TEAM, HOME_PLAYER, AWAY_PLAYER = 2, 3, 4, 5
+
+TYPE, ACTION, PERSON = pl.col("EVENTMSGTYPE"), pl.col("EVENTMSGACTIONTYPE"), pl.col("PERSON1TYPE")
+
+
 def read_v2(table: pl.DataFrame) -> Batch:
-    raise NotImplementedError
+    """Canonical events from a table typed as `COLUMNS`. The file's row order is kept."""
+    table = sort_rows(number_games(table, "GAME_ID"), pl.col("game"))
+    rows = _split_pairs(_translate(table))
+    return assemble("v2", rows, _games(table, rows), _players(table), _teams(table))
+
+
+def _translate(table: pl.DataFrame) -> pl.DataFrame:
+    is_shot = TYPE.is_in([MADE_SHOT, MISSED_SHOT])
+    is_player = PERSON.is_in([HOME_PLAYER, AWAY_PLAYER])
+    is_jump = TYPE == JUMP_BALL
+    text = pl.col("description")
+    kind = (
+        pl.when(is_shot & text.str.contains("3PT", literal=True))
+        .then(pl.lit("three_pointer", KIND))
+        .when((TYPE == FOUL) & ACTION.is_in(TECHNICALS))
+        .then(pl.lit("technical", KIND))
+        .otherwise(TYPE.replace_strict(KINDS, default="other", return_dtype=KIND))
+    )
+    detail, attempt, attempts = (
+        pl.when(TYPE == FREE_THROW).then(
+            ACTION.replace_strict(
+                {code: shot[field] for code, shot in FREE_THROWS.items()}, default=None
+            )
+        )
+        for field in range(3)
+    )
+    # The description leaves out a distance of zero, and that of a corner three.
+    feet = pl.when(is_shot).then(text).str.extract(r" (\d+)' ").cast(pl.Int16, strict=False)
+    score = pl.col("SCORE").str.split_exact("-", 1).struct
+    side = pl.when(PERSON.is_in([HOME_TEAM, HOME_PLAYER]))
+    descriptions = ("HOMEDESCRIPTION", "VISITORDESCRIPTION", "NEUTRALDESCRIPTION")
+    identity = pl.struct("game", "EVENTNUM", "PERIOD", "clock", TYPE, ACTION, "PLAYER1_ID")
+    return (
+        table.lazy()
+        .with_columns(
+            clock=read_clock(table["PCTIMESTRING"], r"^(\d+):(\d+(?:\.\d+)?)(?::00)?$"),
+            description=side.then(pl.coalesce(descriptions)).otherwise(
+                pl.coalesce(reversed(descriptions))
+            ),
+        )
+        .with_columns(kind=kind, original=identity.hash().is_first_distinct())
+        .select(
+            "game",
+            "clock",
+            "kind",
+            "description",
+            "original",
+            game_id="GAME_ID",
+            period="PERIOD",
+            detail=pl.when(TYPE == FOUL)
+            .then(ACTION.replace_strict(FOULS, default=None))
+            .otherwise(detail),
+            team_id=pl.when(is_jump)
+            .then(pl.coalesce(identifier("PLAYER3_TEAM_ID"), identifier("PLAYER3_ID")))
+            .when(PERSON.is_in([HOME_TEAM, AWAY_TEAM]))
+            .then(identifier("PLAYER1_ID"))
+            .otherwise(identifier("PLAYER1_TEAM_ID")),
+            player_id=pl.when(is_jump)
+            .then(_teammate(3))
+            .when(is_player)
+            .then(identifier("PLAYER1_ID")),
+            other_player_id=pl.when(is_jump)
+            .then(_teammate(1))
+            .when((TYPE == MADE_SHOT) | ((pl.col("kind") == "foul") & ~ACTION.is_in(DOUBLE_FOULS)))
+            .then(_teammate(2)),
+            third_player_id=pl.when(is_jump).then(_teammate(2)),
+            made=(TYPE == MADE_SHOT)
+            | ((TYPE == FREE_THROW) & ~text.str.contains("MISS", literal=True)),
+            attempt=attempt,
+            attempts=attempts,
+            distance=pl.when(pl.col("kind") == "two_pointer")
+            .then(feet.fill_null(0))
+            .otherwise(feet),
+            away_score=score[0].str.strip_chars().cast(pl.Int16, strict=False),
+            home_score=score[1].str.strip_chars().cast(pl.Int16, strict=False),
+            second_kind=_second_kind(),
+            second_player_id=pl.when(TYPE == MISSED_SHOT)
+            .then(_teammate(3))
+            .otherwise(_teammate(2)),
+            second_team_id=pl.when(TYPE == MISSED_SHOT)
+            .then(identifier("PLAYER3_TEAM_ID"))
+            .otherwise(identifier("PLAYER2_TEAM_ID")),
+        )
+        .collect()
+    )
+
+
+def _teammate(place: int) -> pl.Expr:
+    """The player named in a row's first, second or third place. Teams and coaches have no team."""
+    return pl.when(pl.col(f"PLAYER{place}_TEAM_ID") > 0).then(identifier(f"PLAYER{place}_ID"))
+
+
+def _second_kind() -> pl.Expr:
+    """What a row's other player did, where that is an action of his own."""
+    kinds = {SUBSTITUTION: "sub_in", TURNOVER: "steal", MISSED_SHOT: "block"}
+    return (
+        pl.when((TYPE == FOUL) & ACTION.is_in(DOUBLE_FOULS))
+        .then("kind")
+        .otherwise(TYPE.replace_strict(kinds, default=None, return_dtype=KIND))
+    )
+
+
+def _split_pairs(rows: pl.DataFrame) -> pl.DataFrame:
+    """Drop repeated rows, and give each entrant, steal, block and second foul its own row."""
+    paired = pl.col("second_kind").is_not_null() & pl.col("second_player_id").is_not_null()
+    order = rows.select(
+        pl.col("original").arg_true().append((pl.col("original") & paired).arg_true()).sort()
+    ).to_series()
+    second = pl.lit(order == order.shift()).fill_null(False)
+    return rows[order].with_columns(
+        *(
+            pl.when(second).then(f"second_{name}").otherwise(name).alias(name)
+            for name in ("kind", "player_id", "team_id")
+        ),
+        pl.when(~second).then("distance"),
+    )
+
+
+def _games(table: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """V2 has no row for the final whistle, so the end of regulation has to stand for it."""
+    sides = (
+        table.group_by("game", PERSON, team=identifier("PLAYER1_TEAM_ID"))
+        .len()
+        .drop_nulls()
+        .sort("len", "team")
+        .group_by("game")
+        .agg(
+            home_team_id=pl.col("team").filter(PERSON == HOME_PLAYER).last(),
+            away_team_id=pl.col("team").filter(PERSON == AWAY_PLAYER).last(),
+        )
+    )
+    period = pl.col("period")
+    ended = pl.when((pl.col("kind") == "period_end") | (pl.col("clock") == 0)).then(period)
+    return (
+        rows.group_by("game", maintain_order=True)
+        .agg(pl.col("game_id").first(), ended=ended.max())
+        .join(sides, on="game", how="left", maintain_order="left")
+        .with_columns(finished=(pl.col("ended") >= 4).fill_null(False), edited=None)
+    )
+
+
+def _players(table: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat(
+        table.select("game", player_id=_teammate(place), name=f"PLAYER{place}_NAME")
+        .filter(pl.col("player_id").is_not_null())
+        .unique(["game", "player_id"], maintain_order=True)
+        for place in (2, 1)
+    )
+
+
+def _teams(table: pl.DataFrame) -> pl.DataFrame:
+    return (
+        table.lazy()
+        .filter(TYPE == MADE_SHOT)
+        .unique(["game", "PLAYER1_TEAM_ID"], maintain_order=True)
+        .select(
+            "game",
+            team_id=identifier("PLAYER1_TEAM_ID"),
+            abbreviation="PLAYER1_TEAM_ABBREVIATION",
+            name=pl.concat_str("PLAYER1_TEAM_CITY", "PLAYER1_TEAM_NICKNAME", separator=" "),
+        )
+        .collect()
+    )
