@@ -23,8 +23,7 @@ def import_files(home: Home, paths: Sequence[Path]) -> Run:
                 seen.update(batch.versions["game_id"])
                 for note in batch.notes:
                     run.note(note)
-        run.note(
-            f"Read the play-by-play of {counted(len(seen), 'game')}; {len(changed):,} new or changed."
-        )
+        if seen:
+            run.note(f"Read {counted(len(seen), 'game')}; {len(changed):,} new or changed.")
         rebuild_games(run, home)
     return run

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ import typer
 from ratings.errors import HomeBusy, RatingsError
 
 from . import jobs, reading
+from .export import export
 from .options import BAD_INPUT, BUSY, FAILED
 
 app = typer.Typer(
@@ -20,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
     "demo": jobs.demo,
     "run": jobs.run,
     "import": jobs.import_files,
@@ -35,6 +37,7 @@ COMMANDS = {
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)
+app.add_typer(export, name="export")
 
 
 @app.callback()

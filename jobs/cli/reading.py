@@ -121,9 +121,9 @@ def sql(
     with _published(ctx) as con:
         answer = con.sql(query)
         if answer is not None:
-            answer = answer.select("*")  # gives repeated column names a suffix
+            answer = answer.project("*")  # gives repeated column names a suffix
             batches = iter(lambda: answer.fetchmany(10_000), [])
-            show(answer.columns, chain(next(batches, []), chain.from_iterable(batches)), format)
+            show(answer.columns, chain.from_iterable(batches), format)
 
 
 @contextmanager

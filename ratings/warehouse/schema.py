@@ -42,8 +42,10 @@ def _comment(con: DuckDBPyConnection) -> None:
     """Attach the data dictionary. A column without its own entry takes the common one."""
     dictionary = tomllib.loads(SQL.joinpath("dictionary.toml").read_text(encoding="utf-8"))
     comments = {f"MACRO TABLE {name}": text for name, text in dictionary["macros"].items()}
+    comments |= {f"MACRO {name}": text for name, text in dictionary["functions"].items()}
+    views = {name for (name,) in con.execute("SELECT view_name FROM duckdb_views()").fetchall()}
     for name, entry in dictionary["relations"].items():
-        comments[f"{'VIEW' if entry.get('view') else 'TABLE'} {name}"] = entry["about"]
+        comments[f"{'VIEW' if name in views else 'TABLE'} {name}"] = entry["about"]
         known = dictionary["columns"] | entry.get("columns", {})
         for column in con.sql(f"FROM {name}").columns:
             if column in known:

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: demo test lint install
+
+demo: install
+	$(BIN)/ratings demo
+
+test: .venv/dev-installed
+	$(BIN)/pytest -n auto
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict ratings jobs
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+# The tests open the published database in the oldest DuckDB that it promises to suit.
+.venv/dev-installed: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	-$(BIN)/pip install --quiet --only-binary :all: --upgrade --target .venv/oldest-duckdb 'duckdb==1.1.3'
+	touch $@

@@ -1,0 +1,51 @@
+"""The nightly job on a simulated league, whose files go through the real readers."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ratings.simulation.season import Season
+from ratings.simulation.truth import player_list
+from ratings.sources.documents import read_documents
+from ratings.sources.files import read_paths
+from ratings.warehouse.connection import transaction
+from ratings.warehouse.load import load
+
+from .home import Home
+from .job import Run, job
+from .nightly import take_snapshot
+from .rebuild import rebuild_games
+from .replay import replay_days
+from .settings import Settings
+from .site import publish_site
+
+TEAMS = 12
+LAST_SEASON_GAMES = 30
+GAMES_SO_FAR = 56
+# Enough earlier nights to show each player's history, and a week's change.
+REPLAYED_DAYS = 9
+
+
+def demo(home: Home, settings: Settings) -> Run:
+    last_season = Season("2023-24", TEAMS, LAST_SEASON_GAMES)
+    this_season = Season("2024-25", TEAMS, GAMES_SO_FAR)
+    *earlier_days, tonight = this_season.days
+    with job(home, "demo") as run:
+        run.note(f"Simulating two seasons of a league of {TEAMS} teams.")
+        _load_league(run, [last_season, this_season])
+        rebuild_games(run, home)
+        replay_days(run, home, settings, last_season.days[-1], last_season.days[-1])
+        replay_days(run, home, settings, earlier_days[-REPLAYED_DAYS], earlier_days[-1])
+        take_snapshot(run, home, settings, tonight, "published")
+        publish_site(run, home, settings)
+    return run
+
+
+def _load_league(run: Run, seasons: list[Season]) -> None:
+    with transaction(run.con), TemporaryDirectory() as folder:
+        for season in seasons:
+            load(run.con, read_documents(season.documents()))
+            name, content = player_list(season.players)
+            Path(folder, name).write_bytes(content)
+            for batch in read_paths([Path(folder, name)]):
+                load(run.con, replace(batch, simulated=True))
