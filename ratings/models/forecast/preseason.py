@@ -17,6 +17,11 @@ class Preseason:
     court: pl.DataFrame
 
 
+def seasons_before(season: str) -> list[str]:
+    """The seasons that `prepare` reads, oldest first."""
+    return [season_name(start_year(season) - back) for back in range(SEASONS_USED, 0, -1)]
+
+
 def prepare(earlier: History, season: str) -> Preseason:
     first = season_name(start_year(season) - SEASONS_USED)
     stints = earlier.before(season).stints.filter(pl.col("season") >= first)
