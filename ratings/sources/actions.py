@@ -158,6 +158,7 @@ def _translate(table: pl.DataFrame) -> pl.DataFrame:
     result = pl.col("text").str.to_lowercase()
     return table.with_columns(
         game_id="gameId",
+        number="actionNumber",
         clock=read_clock(table["clock"], r"^PT(\d+)M(\d+(?:\.\d+)?)S$"),
         team_id=identifier("teamId"),
         player_id=identifier("personId"),

@@ -35,6 +35,7 @@ EVENTS = pl.Schema(
     {
         "game_id": pl.String,
         "event": pl.Int32,  # position in the game, from 1
+        "number": pl.Int32,  # the source's own, given as rows were typed in
         "period": pl.Int8,
         "clock": pl.Float64,  # seconds left in the period
         "kind": pl.String,

@@ -148,6 +148,7 @@ def _translate(table: pl.DataFrame) -> pl.DataFrame:
             "description",
             "original",
             game_id="GAME_ID",
+            number="EVENTNUM",
             period="PERIOD",
             detail=pl.when(TYPE == FOUL)
             .then(ACTION.replace_strict(FOULS, default=None))

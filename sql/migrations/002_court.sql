@@ -2,6 +2,7 @@
 CREATE TABLE events (
     game_id VARCHAR NOT NULL,
     event INTEGER NOT NULL,
+    number INTEGER,
     period TINYINT,
     clock DOUBLE,
     kind VARCHAR NOT NULL,
