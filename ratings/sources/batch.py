@@ -87,3 +87,9 @@ class Batch:
     teams: pl.DataFrame = field(default_factory=TEAMS.to_frame)
     simulated: bool = False
     notes: tuple[str, ...] = ()  # what was passed over, and why
+
+
+def conform(rows: pl.DataFrame, schema: pl.Schema, **constants: str | bool) -> pl.DataFrame:
+    """`rows` in the columns and types of `schema`. A column that it lacks is constant or null."""
+    absent = (pl.lit(constants.get(name)).alias(name) for name in schema if name not in rows)
+    return rows.with_columns(absent).select(schema.names()).cast(schema)

@@ -164,3 +164,12 @@ def _typed(column: pl.Series, dtype: pl.DataType, sheet: Sheet, filled: bool) ->
     if isinstance(dtype, pl.List):
         return text.str.extract_all(r"[^\s,\[\]'\"]+")
     return text.cast(dtype)
+
+
+def refuse_rows(name: str, table: pl.DataFrame, wrong: pl.Expr, column: str, why: str) -> None:
+    """Raise `RatingsError` for the first `wrong` row of a table that has `LINE`."""
+    found = table.select(LINE, column).filter(table.select(wrong).to_series())
+    if found.height:
+        line, value = found.row(0)
+        shown = "" if value is None else shortened(str(value))
+        raise RatingsError(f"{name}, line {line}: {column} {shown!r} {why}.")

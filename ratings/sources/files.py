@@ -1,0 +1,151 @@
+"""Read files, folders and archives, whatever they hold and in any order."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from ..errors import RatingsError
+from .batch import Batch
+from .documents import Documents
+from .kinds import HEADINGS, Kind, kind_of
+from .merge import PART, is_kept, passed_over_note, read_apart
+from .shapes import decode, is_json
+from .sheets import Sheet, open_sheet, sheet_of_rows
+from .tables import LINE, shortened, tidy
+from .unpack import File, NotOursError, unpack
+
+# A little over a season of play-by-play in either format. Memory is bounded by it.
+BATCH_ROWS = 850_000
+NOTED_FILES = 10
+# Files that may be anything, so that an unreadable one in a folder is taken for a stranger.
+NONCOMMITTAL_SUFFIXES = ("", ".txt")
+
+
+def read_paths(paths: Iterable[Path | str]) -> Iterator[Batch]:
+    """Batches of about a season each. Raises `RatingsError` at the first file that is broken."""
+    pile = _Pile()
+    strangers: list[str] = []
+    for path in paths:
+        read, known = 0, len(strangers)
+        for file in unpack(Path(path)):
+            try:
+                if isinstance(file, NotOursError):
+                    raise file
+                yield from pile.add(file)
+                read += 1
+            except NotOursError as stranger:
+                strangers.append(str(stranger))
+        if not read:
+            reasons = strangers[known:]
+            if len(reasons) == 1:
+                raise RatingsError(reasons[0])
+            raise RatingsError(" ".join([f"{path} holds nothing to import.", *_few(reasons)]))
+    yield from pile.drain()
+    notes = (
+        *(f"Passed over: {why}" for why in _few(strangers)),
+        *passed_over_note(pile.passed_over),
+    )
+    if notes:
+        yield Batch(notes=notes)
+
+
+def _few(reasons: list[str]) -> list[str]:
+    """Reasons that name a format come first: they are the ones a user can act on."""
+    reasons = sorted(reasons, key=lambda reason: "not supported" not in reason)
+    more = len(reasons) - NOTED_FILES
+    return reasons if more <= 1 else [*reasons[:NOTED_FILES], f"{more:,} more files."]
+
+
+@dataclass
+class _Pile:
+    """Files wait here, by kind, because a reader's cost is mostly per call."""
+
+    passed_over: set[str] = field(default_factory=set)
+    documents: Documents = field(default_factory=Documents)
+    tables: defaultdict[Kind, list[pl.DataFrame]] = field(default_factory=lambda: defaultdict(list))
+    rows: defaultdict[Kind, int] = field(default_factory=lambda: defaultdict(int))
+
+    def add(self, file: File) -> Iterator[Batch]:
+        if is_json(file.data):
+            document = decode(file.name, file.data)
+            if not (results := document.result_sets):
+                self.documents.add(file.name, document)
+                if self.documents.rows >= BATCH_ROWS:
+                    yield self._take_documents()
+                return
+            sheets = [
+                sheet_of_rows(file.name, list(map(str, result.headers)), result.row_set)
+                for result in (results if isinstance(results, list) else [results])
+            ]
+        else:
+            sheets = [_sheet(file)]
+        kind, table = self._read(sheets)
+        if self.tables[kind] and self.rows[kind] + table.height > BATCH_ROWS:
+            yield from self._take_tables(kind)
+        self.tables[kind].append(table.with_columns(pl.lit(len(self.tables[kind])).alias(PART)))
+        self.rows[kind] += table.height
+
+    def drain(self) -> Iterator[Batch]:
+        if self.documents.rows or self.documents.passed_over:
+            yield self._take_documents()
+        for kind in list(self.tables):
+            yield from self._take_tables(kind)
+
+    def _read(self, sheets: list[Sheet]) -> tuple[Kind, pl.DataFrame]:
+        for sheet in sheets:
+            if kind := kind_of(sheet):
+                break
+        else:
+            columns = shortened(", ".join(sheets[0].header))
+            raise NotOursError(f"{sheet.name} is a table of no known kind (columns: {columns}).")
+        table = tidy(sheet, kind.layout)
+        if table.is_empty():
+            raise RatingsError(f"{sheet.name} is empty: it has a header but no rows.")
+        if kind.game:
+            others = table[kind.game].filter(table.select(~is_kept(pl.col(kind.game))).to_series())
+            if others.len():
+                self.passed_over.update(others.unique())
+                table = table.filter(is_kept(pl.col(kind.game)))
+        return kind, (kind.check(sheet.name, table) if kind.check else table).drop(LINE)
+
+    def _take_documents(self) -> Batch:
+        documents, self.documents = self.documents, Documents()
+        self.passed_over |= documents.passed_over
+        return documents.batch()
+
+    def _take_tables(self, kind: Kind) -> Iterator[Batch]:
+        table = pl.concat(self.tables.pop(kind))
+        del self.rows[kind]
+        if kind.game is None:
+            yield kind.read(table.drop(PART))
+            return
+        for rows in _about_a_season(table, kind.game):
+            yield read_apart(rows, kind.game, kind.read)
+
+
+def _about_a_season(table: pl.DataFrame, game: str) -> Iterator[pl.DataFrame]:
+    if table.height <= BATCH_ROWS:
+        yield table
+        return
+    years = table[game].str.slice(3, 2)
+    for year in years.unique().sort():
+        yield table.filter(years == year)
+
+
+def _sheet(file: File) -> Sheet:
+    suffix = Path(file.name).suffix.lower()
+    try:
+        if re.match(rb"\s*<", file.data):
+            raise RatingsError(f"{file.name} is a web page or XML, perhaps a refused download.")
+        sheet = open_sheet(file.name, file.data, HEADINGS)
+        if ".json" in Path(file.name.lower()).suffixes and not kind_of(sheet):
+            raise RatingsError(f"{file.name} is not valid JSON.")
+    except RatingsError as error:
+        if suffix in NONCOMMITTAL_SUFFIXES:
+            raise NotOursError(str(error)) from None
+        raise
+    return sheet

@@ -1,0 +1,88 @@
+"""Every kind of table that can be imported. To add a source, add it to `KINDS`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from . import actions, game_logs, lists, repairs, v2
+from .batch import Batch
+from .shapes import unsupported
+from .sheets import Sheet, key
+from .tables import Layout
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    signs: Sequence[str]  # any two of these headings mark a table as this kind
+    layout: Layout
+    read: Callable[[pl.DataFrame], Batch]  # gets the rows of many files at once
+    check: Callable[[str, pl.DataFrame], pl.DataFrame] | None = (
+        None  # gets one file's, and its name
+    )
+    game: str | None = None  # the column of game ids
+
+    def fits(self, headings: set[str]) -> bool:
+        """By its signs, or by having two or more of this kind's columns and no others."""
+        spellings = self.layout.spellings
+        signs = sum(not headings.isdisjoint(spellings.get(s, [key(s)])) for s in self.signs)
+        return signs >= 2 or (signs == 1 and len(headings) >= 2 and headings <= self.layout.keys)
+
+
+# The first that fits is taken, so a kind goes above any whose columns it also has.
+KINDS = (
+    Kind(
+        signs=("EVENTMSGTYPE", "EVENTMSGACTIONTYPE", "PCTIMESTRING"),
+        layout=Layout(v2.COLUMNS, v2.REQUIRED),
+        read=v2.read_v2,
+        check=repairs.repair_v2,
+        game="GAME_ID",
+    ),
+    Kind(
+        signs=("actionNumber", "actionType", "subType", "clock"),
+        layout=Layout(actions.ACTIONS, actions.REQUIRED),
+        read=actions.read_actions,
+        check=repairs.repair_actions,
+        game="gameId",
+    ),
+    Kind(
+        signs=("PLAYER_ID", "MATCHUP"),
+        layout=game_logs.GAME_LOG,
+        read=game_logs.read_game_log,
+        check=game_logs.check_game_log,
+        game="GAME_ID",
+    ),
+    Kind(
+        signs=("game_id", "game_date"),
+        layout=lists.GAME_LIST,
+        read=lists.read_game_list,
+        check=lists.check_game_list,
+        game="game_id",
+    ),
+    Kind(
+        signs=("ROUND_PICK", "OVERALL_PICK", "DRAFT_TYPE"),
+        layout=lists.DRAFT_LIST,
+        read=lists.read_draft_list,
+    ),
+    Kind(
+        signs=("player_id", "birth_date", "draft_year", "draft_pick", "DISPLAY_FIRST_LAST"),
+        layout=lists.PLAYER_LIST,
+        read=lists.read_player_list,
+    ),
+)
+# Formats that look like ours, by headings that only they have.
+UNSUPPORTED = {
+    "PlayByPlayV3": {"actionid"},
+    "ESPN data": {"gameplaynumber", "athleteid", "athleteid1", "typetext", "homedisplayname"},
+}
+HEADINGS = {key(sign) for kind in KINDS for sign in kind.signs}.union(
+    *(kind.layout.keys for kind in KINDS), *UNSUPPORTED.values()
+)
+
+
+def kind_of(sheet: Sheet) -> Kind | None:
+    headings = {key(heading) for heading in sheet.header} - {"", "unnamed0"}
+    for name, marks in UNSUPPORTED.items():
+        if headings & marks:
+            raise unsupported(sheet.name, name)
+    return next((kind for kind in KINDS if kind.fits(headings)), None)
