@@ -11,6 +11,7 @@ import typer
 from ratings.errors import HomeBusy, RatingsError
 
 from . import jobs, reading
+from .backfill import backfill
 from .export import export
 from .options import BAD_INPUT, BUSY, FAILED
 
@@ -26,6 +27,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "demo": jobs.demo,
     "run": jobs.run,
     "import": jobs.import_files,
+    "backfill": backfill,
     "tune": jobs.tune,
     "replay": jobs.replay,
     "rebuild": jobs.rebuild,

@@ -1,0 +1,118 @@
+"""The backfill job: whole seasons from the feed, found by walking their game ids."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+import polars as pl
+
+from ratings.errors import RatingsError
+from ratings.league import league_date, start_year
+from ratings.publish.formats import counted
+from ratings.sources.batch import Batch
+from ratings.sources.feed.catalog import (
+    FIRST_FEED_SEASON,
+    SCHEDULE,
+    box_score,
+    knockout_ids,
+    play_by_play,
+    regular_ids,
+    shifted,
+)
+from ratings.sources.feed.client import NotThere
+from ratings.warehouse.connection import transaction
+from ratings.warehouse.load import load
+
+from .home import Home
+from .intake import Intake, open_intake, some
+from .job import Run, job
+from .progress import track
+from .rebuild import rebuild_games
+from .settings import Settings
+
+EARLIEST_OPENING_MONTH = 10
+
+
+def backfill(
+    home: Home, settings: Settings, seasons: Sequence[str], now: datetime | None = None
+) -> Run:
+    for season in seasons:
+        _check_season(season, league_date(now))
+    with job(home, "backfill", now) as run:
+        with open_intake(run, home, settings.feed) as intake:
+            schedule = intake.schedule()
+            for season in sorted(set(seasons)):
+                _backfill_season(run, intake, season, schedule)
+        rebuild_games(run, home)
+    return run
+
+
+def _check_season(season: str, today: date) -> None:
+    if start_year(season) < start_year(FIRST_FEED_SEASON):
+        raise RatingsError(
+            f"The feed starts with {FIRST_FEED_SEASON}, so it has no {season}. "
+            "Load earlier seasons from files with `ratings import`."
+        )
+    if date(start_year(season), EARLIEST_OPENING_MONTH, 1) > today:
+        raise RatingsError(f"{season} has not begun.")
+
+
+def _backfill_season(run: Run, intake: Intake, season: str, schedule: Batch) -> None:
+    listed = schedule.listings.filter(pl.col("game_id").str.slice(3, 2) == season[2:4])
+    if listed.height:
+        with transaction(run.con):
+            load(run.con, schedule)
+    finished = listed.filter("finished").sort("game_date", "game_id")["game_id"].to_list()
+    if SCHEDULE.name not in intake.problems and (listed["game_date"] >= intake.today).any():
+        regular, knockouts = [], []  # the season is under way, and its schedule says all
+    else:
+        regular, knockouts = regular_ids(season), knockout_ids(season)
+    game_ids = list(dict.fromkeys(regular + knockouts + finished))
+    played = _walk(intake, game_ids, set(finished), f"Backfilling {season}")
+    # The league may grow, so go on for as long as there are games.
+    while regular and regular[-1] in played:
+        regular.append(shifted(regular[-1], 1))
+        game_ids.append(regular[-1])
+        played |= _walk(intake, regular[-1:], set(), f"Backfilling {season}")
+    intake.store()
+    _report(run, intake, season, list(dict.fromkeys(game_ids)), played)
+
+
+def _walk(intake: Intake, game_ids: list[str], listed: set[str], description: str) -> set[str]:
+    """Fetch what the warehouse lacks of these games; return those known to have been played."""
+    held = intake.holdings(game_ids)
+    played = listed | {g for g in game_ids if held[g].has_play_by_play or held[g].has_box_score}
+    for game_id in track([g for g in game_ids if held[g].lacks], description):
+        if not held[game_id].has_box_score and intake.fetch(box_score(game_id), held=False):
+            played.add(game_id)
+        # A box score can be missing for a game that was played, so look twice where one is likely.
+        before = shifted(game_id, -1)
+        likely = game_id in played or before in played or before not in held
+        wanted = likely and not held[game_id].has_play_by_play
+        if wanted and intake.fetch(play_by_play(game_id), held=False):
+            played.add(game_id)
+    return played
+
+
+def _report(run: Run, intake: Intake, season: str, game_ids: list[str], played: set[str]) -> None:
+    held = intake.holdings(game_ids)
+    loaded = sum(holding.has_play_by_play for holding in held.values())
+    run.note(f"{season}: the warehouse has the play-by-play of {counted(loaded, 'game')}.")
+    lacking = [
+        file
+        for game_id in game_ids
+        for file in held[game_id].lacks
+        if file.name in intake.problems
+        if not isinstance(intake.problems[file.name], NotThere)
+        # Only its box score can date a game that no schedule or list has.
+        or (game_id in played and (file.kind == "play_by_play" or not held[game_id].has_date))
+    ]
+    if lacking:
+        run.incomplete(
+            f"{season} is not complete; the same command resumes. {intake.explain(lacking)}"
+        )
+    elif not game_ids:
+        run.note(f"No game of {season} has finished yet.")
+    elif not loaded:
+        run.incomplete(f"The feed has no game of {season}. Check feed.base_urls.")
+    elif gaps := [g for g in regular_ids(season) if g in held and g not in played]:
+        run.note(f"The feed has no finished game for these regular-season ids: {some(gaps)}.")

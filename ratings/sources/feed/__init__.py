@@ -1,0 +1,1 @@
+"""The NBA's liveData feed: asking it politely, and keeping what it answers."""

@@ -1,0 +1,246 @@
+"""Requests to the feed, and telling a file that is not there from a refusal or an outage."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Generic, NamedTuple, TypeVar
+
+import httpx
+import stamina
+
+from ...errors import RatingsError
+
+T = TypeVar("T", covariant=True)
+
+# Since May 2026 the CDN refuses requests that do not look like those of nba.com's own pages.
+HEADERS = {
+    "User-Agent": "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0",
+    "Accept": "application/json, text/plain, */*",
+    "Accept-Language": "en-US,en;q=0.5",
+    "Origin": "https://www.nba.com",
+    "Referer": "https://www.nba.com/",
+    "Sec-Fetch-Dest": "empty",
+    "Sec-Fetch-Mode": "cors",
+    "Sec-Fetch-Site": "same-site",
+}
+MAX_REPLY_MB = 48  # the largest file, a whole season's schedule, is 9 MB
+MAX_SILENCE_SECONDS = 10
+MAX_WAIT_SECONDS = 120  # a longer Retry-After ends the night's requests to that host
+# A host is given up after this many files in a row. One that answers, if badly, gets more.
+MAX_UNANSWERED, MAX_FAILURES = 8, 24
+
+# Otherwise each retry prints a bare event name on standard error.
+logging.getLogger("stamina").addHandler(logging.NullHandler())
+
+
+class Validators(NamedTuple):
+    """What a host said to identify a version, and will take to mean "unless it is still this"."""
+
+    etag: str | None = None
+    last_modified: str | None = None
+
+
+@dataclass(frozen=True)
+class Reply(Generic[T]):
+    validators: Validators
+    data: bytes = b""
+    content: T | None = None  # what the caller read in the data; None if the file is unchanged
+
+
+class FeedError(Exception):
+    """A file could not be had. The message completes "The file ..."."""
+
+
+class NotThere(FeedError):
+    """The feed works, and has no such file, or not yet."""
+
+
+class _Refused(FeedError):
+    """The host wants no more requests from us."""
+
+
+class _Transient(FeedError):
+    """Worth another try."""
+
+
+class _Unanswered(_Transient):
+    """No connection, no reply in time, or a server's error."""
+
+
+class _Throttled(_Transient):
+    """Too many requests."""
+
+
+@dataclass
+class _Host:
+    base_url: str
+    given_up: bool = False
+    has_served: bool = False
+    failures: int = 0  # files in a row
+    last_failure: FeedError | None = None
+    not_before: float = 0
+
+    def record(self, failure: FeedError | None) -> None:
+        self.last_failure = failure
+        self.failures = self.failures + 1 if failure else 0
+        limit = MAX_UNANSWERED if isinstance(failure, _Unanswered) else MAX_FAILURES
+        self.given_up = isinstance(failure, _Refused | _Throttled) or self.failures >= limit
+
+    @property
+    def name(self) -> str:
+        """Messages are published, and the rest of a private mirror's URL may be a secret."""
+        return httpx.URL(self.base_url).host
+
+
+class Feed:
+    """One job's requests. A host that refuses us or stays down is not asked again."""
+
+    def __init__(
+        self,
+        base_urls: Sequence[str],
+        *,
+        pause_seconds: float,
+        timeout_seconds: float,
+        attempts: int,
+        retry_seconds: float,
+    ) -> None:
+        self._hosts = [_Host(url.rstrip("/")) for url in base_urls]
+        self._pause, self._timeout = pause_seconds, timeout_seconds
+        self._attempts, self._retry = attempts, retry_seconds
+        self._http = httpx.Client(
+            headers=HEADERS, timeout=min(timeout_seconds, MAX_SILENCE_SECONDS)
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    @property
+    def stopped(self) -> bool:
+        return all(host.given_up for host in self._hosts)
+
+    def complaint(self) -> str | None:
+        """What went wrong and what the operator can do, unless some host has proved to work."""
+        troubled = [host for host in self._hosts if host.given_up]
+        if not troubled or any(host.has_served and not host.given_up for host in self._hosts):
+            return None
+        causes = " ".join(f"At {host.name} the last file {host.last_failure}." for host in troubled)
+        if any(isinstance(host.last_failure, _Refused | _Throttled) for host in troubled):
+            return (
+                f"The feed refused us, so we stopped asking. {causes} Wait an hour and try again. "
+                "If it lasts, raise feed.pause_seconds, run from another network (cloud addresses "
+                "are often refused), add a mirror to feed.base_urls, or `ratings import` the games."
+            )
+        return (
+            f"The feed is down, so we stopped asking. {causes} Try again later. "
+            "If it lasts, check this machine's network and feed.base_urls."
+        )
+
+    def get(self, path: str, held: Validators, read: Callable[[bytes], T]) -> Reply[T]:
+        """Ask each host in turn. `read` raises RatingsError for a body that is not the file."""
+        failure: FeedError | None = None
+        denials = []
+        # A host that has just failed goes last, so that it does not delay every file.
+        for host in sorted(self._hosts, key=lambda host: host.failures > 0):
+            if host.given_up:
+                continue
+            try:
+                reply = self._persist(host, path, held, read)
+            except NotThere:
+                host.record(None)
+                denials.append(host)
+            except FeedError as error:
+                host.record(error)
+                failure = error
+            else:
+                host.record(None)
+                host.has_served = True
+                return reply
+        # A bucket that has been closed says of every file that it is not there.
+        if denials and (failure is None or any(host.has_served for host in denials)):
+            raise NotThere("is not on the feed")
+        raise failure or FeedError("was not asked for")
+
+    def _persist(
+        self, host: _Host, path: str, held: Validators, read: Callable[[bytes], T]
+    ) -> Reply[T]:
+        retrying = stamina.retry(
+            on=_Transient,
+            attempts=self._attempts,
+            timeout=None,
+            wait_initial=self._retry,
+            wait_jitter=self._retry,
+            wait_max=MAX_WAIT_SECONDS,
+        )
+        return retrying(self._ask)(host, path, held, read)
+
+    def _ask(
+        self, host: _Host, path: str, held: Validators, read: Callable[[bytes], T]
+    ) -> Reply[T]:
+        response, body = self._download(host, path, held)
+        if response.status_code == httpx.codes.NOT_MODIFIED and any(held):
+            return Reply(held)
+        if wait := _retry_after(response):
+            if wait > MAX_WAIT_SECONDS:
+                raise _Refused(f"was put off for {wait:,.0f} seconds (Retry-After)")
+            host.not_before = max(host.not_before, time.monotonic() + wait)
+        _raise_for_status(response.status_code, body)
+        try:
+            content = read(body)
+        except RatingsError as error:
+            raise _Transient(f"came broken ({str(error).rstrip('.')})") from error
+        # Only ASCII can be sent back in a header.
+        said = (response.headers.get(name) for name in ("ETag", "Last-Modified"))
+        return Reply(Validators(*(v if v and v.isascii() else None for v in said)), body, content)
+
+    def _download(self, host: _Host, path: str, held: Validators) -> tuple[httpx.Response, bytes]:
+        time.sleep(max(host.not_before - time.monotonic(), 0))
+        conditions = zip(("If-None-Match", "If-Modified-Since"), held, strict=True)
+        headers = {name: value for name, value in conditions if value}
+        deadline, body = time.monotonic() + self._timeout, bytearray()
+        try:
+            with self._http.stream("GET", f"{host.base_url}/{path}", headers=headers) as response:
+                for chunk in response.iter_bytes():
+                    body += chunk
+                    if len(body) > MAX_REPLY_MB * 2**20:
+                        raise FeedError(f"is larger than {MAX_REPLY_MB} MB, the limit")
+                    # httpx only limits each silence, so a body could drip for ever.
+                    if time.monotonic() > deadline:
+                        raise _Unanswered("timed out")
+        except httpx.TimeoutException as error:
+            raise _Unanswered("timed out") from error
+        except httpx.RequestError as error:
+            raise _Unanswered(f"did not arrive ({str(error).rstrip('.')})") from error
+        finally:
+            host.not_before = time.monotonic() + self._pause
+        return response, bytes(body)
+
+
+def _raise_for_status(status: int, body: bytes) -> None:
+    # Storage answers for a missing file in XML; the CDN refuses in HTML, even with status 200.
+    opening = body[:500].lstrip().lower()
+    storage = opening.startswith((b"<?xml", b"<error")) and b"<html" not in opening
+    if status in (404, 410) or (status == 403 and storage):
+        raise NotThere
+    if status == 429:
+        raise _Throttled("was one request too many (HTTP 429)")
+    if status == 408 or status >= 500:
+        raise _Unanswered(f"met a server error (HTTP {status})")
+    if status in (401, 403, 407, 451):
+        raise _Refused(f"was refused (HTTP {status})")
+    if status != 200:
+        raise _Unanswered(f"got an unexpected answer (HTTP {status})")
+    if opening.startswith(b"<"):
+        raise _Refused("was answered with a web page")
+
+
+def _retry_after(response: httpx.Response) -> float:
+    """Seconds, whether the header gives a number or a date; 0 if it gives neither."""
+    said = response.headers.get("Retry-After", "") if response.is_error else ""
+    if said.isdecimal():
+        return float(said)
+    with suppress(ValueError):
+        return parsedate_to_datetime(said).timestamp() - time.time()
+    return 0
