@@ -28,11 +28,15 @@ def run(
     offline: Annotated[bool, typer.Option("--offline", help="Skip the pull.")] = False,
 ) -> None:
     """The nightly job: pull, rebuild, refit, snapshot, publish."""
+    from ..alerts import watched
     from ..nightly import nightly
     from ..settings import read_settings
 
     home = home_of(ctx)
-    exit_by(nightly(home, read_settings(home), as_of, offline).outcome)
+    settings = read_settings(home)
+    with watched(home, settings, "run"):
+        run = nightly(home, settings, as_of, offline)
+    exit_by(run.outcome)
 
 
 def import_files(
@@ -47,11 +51,15 @@ def import_files(
 
 def tune(ctx: typer.Context) -> None:
     """The weekly job: cross-validate and store λ."""
+    from ..alerts import watched
     from ..settings import read_settings
     from ..weekly import weekly
 
     home = home_of(ctx)
-    exit_by(weekly(home, read_settings(home)).outcome)
+    settings = read_settings(home)
+    with watched(home, settings, "tune"):
+        run = weekly(home, settings)
+    exit_by(run.outcome)
 
 
 def replay(

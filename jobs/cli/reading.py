@@ -73,8 +73,8 @@ def player(ctx: typer.Context, name: Name, format: FormatOption = Format.TABLE) 
     with _published(ctx) as con:
         heading = _heading(con)
         player_id = _rated_player(con, name)
-        ratings = _records(con, "FROM leaderboard WHERE player_id = ?", player_id)
-        shooting = _records(con, "FROM shooting WHERE player_id = ?", player_id)
+        ratings = _records(con, "FROM leaderboard WHERE player_id = $id", id=player_id)
+        shooting = _records(con, "FROM shooting WHERE player_id = $id", id=player_id)
     _say(f"{ratings[0]['name']}, {ratings[0]['team']}. {heading}\n", format)
     _show(ratings, {"Model": lambda r: r["model"], "Rank": lambda r: r["rank"], **RATING}, format)
     if format in (Format.TABLE, Format.MARKDOWN):
@@ -92,11 +92,11 @@ def compare(
     """The difference between two players, and the chance that the first is better."""
     with _published(ctx) as con:
         heading = _heading(con)
-        pair = _rated_player(con, first), _rated_player(con, second)
-        if pair[0] == pair[1]:
+        pair = {"a": _rated_player(con, first), "b": _rated_player(con, second)}
+        if pair["a"] == pair["b"]:
             raise RatingsError(f"{first!r} and {second!r} are the same player.")
-        [row] = _of_model(_records(con, "FROM compare(?, ?)", *pair), model)
-        draws = _records(con, "FROM compare_draws(?, ?) WHERE model = ?", *pair, row["model"])
+        [row] = _of_model(_records(con, "FROM compare($a, $b)", **pair), model)
+        draws = _of_model(_records(con, "FROM compare_draws($a, $b)", **pair), model)
     wording: Wording = {
         row["first_name"]: lambda r: f.signed(r["first_net"]),
         f"{row['second_name']} ": lambda r: f.signed(r["second_net"]),
@@ -139,10 +139,10 @@ def _published(ctx: typer.Context) -> Iterator["Connection"]:
             raise RatingsError(str(error).removeprefix("Invalid Input Error: ")) from error
 
 
-def _records(con: "Connection", query: str, *parameters: object) -> list[Record]:
-    answer = con.sql(query, params=parameters or None)
-    columns = answer.columns
-    return [dict(zip(columns, row, strict=True)) for row in answer.fetchall()]
+def _records(con: "Connection", query: str, **parameters: object) -> list[Record]:
+    from ratings.warehouse.connection import rows
+
+    return rows(con, query, **parameters)
 
 
 def _heading(con: "Connection") -> str:
@@ -160,8 +160,8 @@ def _rated_player(con: "Connection", name: str) -> int:
     [found] = _records(
         con,
         "SELECT player_id, name, player_id IN (SELECT player_id FROM rating_draws) AS rated "
-        "FROM players WHERE player_id = player_named(?)",
-        name,
+        "FROM players WHERE player_id = player_named($name)",
+        name=name,
     )
     if not found["rated"]:
         raise RatingsError(

@@ -1,8 +1,10 @@
 """Opening a database, and transactions on it."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
@@ -32,11 +34,20 @@ def open_published(path: Path) -> Connection:
     if not path.is_file():
         raise RatingsError(f"There is no database at {path}. Make one with `ratings run`.")
     try:
-        con = duckdb.connect(path, read_only=True)
+        con = _read_only(path)
     except duckdb.Error as error:
         raise RatingsError(f"Cannot read {path}: {error}") from error
     con.execute("SET enable_progress_bar = false")
     return con
+
+
+def _read_only(path: Path) -> Connection:
+    try:
+        return duckdb.connect(path, read_only=True)
+    except duckdb.IOException:
+        # Someone holds it read-write, or left a log beside it. An open copy outlives its name.
+        with TemporaryDirectory() as folder:
+            return duckdb.connect(shutil.copy(path, folder), read_only=True)
 
 
 @contextmanager
@@ -52,5 +63,12 @@ def transaction(con: Connection) -> Iterator[None]:
 
 def value(con: Connection, query: str, **parameters: object) -> Any:
     """The first value of a query's first row, or None if it has no rows."""
-    rows = con.execute(query, parameters).fetchall()
-    return rows[0][0] if rows else None
+    found = con.execute(query, parameters).fetchall()
+    return found[0][0] if found else None
+
+
+def rows(con: Connection, query: str, **parameters: object) -> list[dict[str, Any]]:
+    """A query's rows, each by column name."""
+    answer = con.execute(query, parameters)
+    columns = [column[0] for column in answer.description]
+    return [dict(zip(columns, row, strict=True)) for row in answer.fetchall()]

@@ -40,7 +40,7 @@ def _derive(con: Connection, games: pl.DataFrame) -> pl.DataFrame:
     best_boxes = games.select("game_id", source="box_source")
     derived = derive(
         games.select("game_id", "season", "^(home|away)_.*$"),
-        rows_of(con, "events", ids),
+        rows_of(con, "events", ids, "* EXCLUDE description"),
         rows_of(con, "box_scores", ids).join(best_boxes, on=["game_id", "source"], how="semi"),
         rows_of(con, "source.starters", ids),
     )

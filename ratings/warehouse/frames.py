@@ -11,8 +11,8 @@ def read(con: Connection, query: str, **parameters: object) -> pl.DataFrame:
     return pl.DataFrame(con.sql(query, params=parameters or None))
 
 
-def rows_of(con: Connection, table: str, game_ids: Sequence[str]) -> pl.DataFrame:
-    return read(con, f"FROM {table} WHERE {_AMONG}", **_among(game_ids))
+def rows_of(con: Connection, table: str, game_ids: Sequence[str], columns: str = "*") -> pl.DataFrame:
+    return read(con, f"SELECT {columns} FROM {table} WHERE {_AMONG}", **_among(game_ids))
 
 
 def delete_games(con: Connection, table: str, game_ids: Sequence[str]) -> None:

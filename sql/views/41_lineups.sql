@@ -14,7 +14,6 @@ WITH totals AS (
             sum(points_against), sum(defensive_possessions)
         ) AS raw
     FROM team_stints
-    WHERE season_type = 'regular'
     GROUP BY season, team_id, players
 ),
 last_snapshots AS (

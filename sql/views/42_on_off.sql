@@ -11,8 +11,7 @@ WITH on_court AS (
         sum(points_for) AS scored,
         sum(points_against) AS allowed
     FROM player_games
-    JOIN games USING (game_id)
-    WHERE status = 'ok' AND season_type = 'regular'
+    JOIN rated_games USING (game_id)
     GROUP BY season, team_id, player_id
 ),
 -- Five players share every possession, so a fifth of their sum is the team's.

@@ -7,8 +7,7 @@ shared AS (
     SELECT season, team_id, first_id, second_id
     FROM pair
     JOIN player_games ON player_id IN (first_id, second_id)
-    JOIN games USING (game_id)
-    WHERE season_type = 'regular'
+    JOIN rated_games USING (game_id)
     GROUP BY season, team_id, first_id, second_id
     HAVING count(DISTINCT player_id) = 2
 ),
@@ -26,7 +25,6 @@ totals AS (
         ) AS net
     FROM team_stints
     JOIN shared USING (season, team_id)
-    WHERE season_type = 'regular'
     GROUP BY season, team_id, first_on, second_on
 )
 SELECT season, abbreviation AS team, first_on, second_on, minutes, possessions, net
