@@ -2,11 +2,13 @@
 
 import csv
 import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
 import typer
 
+from ratings.errors import RatingsError
 from ratings.publish.formats import MISSING, markdown_text, one_line, spreadsheet_text
 
 from .options import Format
@@ -49,6 +51,8 @@ def _csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
 def _json(columns: Sequence[str], rows: Iterable[Row]) -> None:
     import msgspec
 
+    if repeated := [name for name, uses in Counter(columns).items() if uses > 1]:
+        raise RatingsError(f"JSON cannot hold two columns called {repeated[0]!r}. Rename one.")
     encode = msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode
     sys.stdout.write("[")
     for number, row in enumerate(rows):

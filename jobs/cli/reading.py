@@ -119,11 +119,10 @@ def sql(
 ) -> None:
     """Run a query on the published database, read-only."""
     with _published(ctx) as con:
-        answer = con.sql(query)
-        if answer is not None:
-            answer = answer.project("*")  # gives repeated column names a suffix
-            batches = iter(lambda: answer.fetchmany(10_000), [])
-            show(answer.columns, chain.from_iterable(batches), format)
+        answer = con.execute(query)
+        if answer.description:
+            columns = [column[0] for column in answer.description]
+            show(columns, chain.from_iterable(iter(lambda: answer.fetchmany(10_000), [])), format)
 
 
 @contextmanager
