@@ -13,6 +13,7 @@ from ratings.errors import HomeBusy, RatingsError
 from . import jobs, reading
 from .backfill import backfill
 from .export import export
+from .fit import fit
 from .options import BAD_INPUT, BUSY, FAILED
 
 app = typer.Typer(
@@ -36,6 +37,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "player": reading.player,
     "compare": reading.compare,
     "sql": reading.sql,
+    "fit": fit,
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)

@@ -8,11 +8,13 @@ second, which is nearly all of the error for a player who has hardly played.
 import numpy as np
 from scipy import sparse
 
-from .design import Floats, Indices
+from .design import Floats
 from .ridge import Draws, Ridge
 
 # With fewer games than this, resampling them says too little, and stints are resampled instead.
 FEWEST_GAMES = 20
+# With more, they are resampled in this many bundles, which gives the same spread in less memory.
+MOST_BUNDLES = 5_000
 
 
 def draw_effects(fit: Ridge, spread: float | Floats, count: int, seed: int) -> Draws:
@@ -20,14 +22,12 @@ def draw_effects(fit: Ridge, spread: float | Floats, count: int, seed: int) -> D
     rng = np.random.default_rng(seed)
     departures = rng.standard_normal((len(fit.effects), count), dtype=np.float32)
     departures *= np.asarray(spread, dtype=np.float32).reshape(-1, 1)
-    return perturb(fit, departures, rng)
+    return refit(fit, sampling_pulls(fit, count, rng), departures)
 
 
-def perturb(fit: Ridge, departures: Draws, rng: np.random.Generator) -> Draws:
-    """The refits with the prior moved by each column of `departures`, and games resampled."""
-    pulls = sampling_pulls(fit, departures.shape[1], rng)
-    pulls += fit.penalty.astype(np.float32)[:, None] * departures
-    draws = fit.solve(pulls)
+def refit(fit: Ridge, pulls: Draws, departures: Draws) -> Draws:
+    """The effects after each column of `pulls`, with the prior moved by that of `departures`."""
+    draws = fit.solve(pulls + fit.penalty.astype(np.float32)[:, None] * departures)
     draws += fit.effects.astype(np.float32)[:, None]
     return draws
 
@@ -36,17 +36,27 @@ def sampling_pulls(fit: Ridge, count: int, rng: np.random.Generator) -> Draws:
     """Columns × draws: how each resample of the games changes X'W(y − fitted)."""
     design = fit.design
     units = design.games if design.game_count >= FEWEST_GAMES else design.stints
-    by_unit = sparse.csr_array((fit.residuals, (units, np.arange(len(units)))))
-    extra = resample_counts(by_unit.shape[0], count, rng).astype(np.float32) - 1
+    residuals = fit.residuals * _unfitting(fit)
+    by_unit = sparse.csr_array((residuals, (units % MOST_BUNDLES, np.arange(len(units)))))
+    extra = resample_counts(by_unit.shape[0], count, rng) - np.float32(1)
     players = (by_unit @ design.matrix).T.tocsr().astype(np.float32)
-    controls = (by_unit @ design.controls).T.astype(np.float32)
+    controls = np.asarray(by_unit @ design.controls, dtype=np.float32).T
     pulls: Draws = players @ extra
     pulls -= fit.equations.loadings.T.astype(np.float32) @ (controls @ extra)
     return pulls
 
 
-def resample_counts(units: int, count: int, rng: np.random.Generator) -> Indices:
+def resample_counts(units: int, count: int, rng: np.random.Generator) -> Draws:
     """Units × resamples: how often each unit is picked in `units` picks with replacement."""
-    picks = rng.integers(units, size=(count, units))
-    picks += np.arange(count)[:, None] * units
-    return np.bincount(picks.ravel(), minlength=units * count).reshape(count, units).T
+    counts = np.empty((count, units), dtype=np.float32)
+    for resample in counts:
+        resample[:] = np.bincount(rng.integers(units, size=units), minlength=units)
+    return np.ascontiguousarray(counts.T)
+
+
+def _unfitting(fit: Ridge) -> float:
+    """Residuals are smaller than errors, by the degrees of freedom that the fit has used."""
+    information = fit.equations.gram.diagonal().clip(0)
+    used = np.sum(information / (information + fit.penalty)) + fit.design.controls.shape[1]
+    rows = np.count_nonzero(fit.design.weights)
+    return float(np.sqrt(rows / max(rows - used, 1)))

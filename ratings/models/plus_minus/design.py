@@ -14,6 +14,8 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 PER = 100  # Ratings are points per 100 possessions of one team.
+# A fit's memory grows with the square of this. The NBA has had about 3,000 players since 1996.
+MAX_PLAYERS = 5_000
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,21 @@ class Design:
     @property
     def game_count(self) -> int:
         return int(self.games.max()) + 1
+
+    @property
+    def exposure(self) -> Floats:
+        """The weight of the rows that each column is in."""
+        exposure: Floats = abs(self.matrix).T @ self.weights
+        return exposure
+
+    def scaled(self, factors: Floats) -> Self:
+        """The design in which each row counts `factors` times."""
+        return replace(self, weights=self.weights * factors, totals=self.totals * factors)
+
+    def among(self, kept: NDArray[np.bool_]) -> Self:
+        """The design with columns for the `kept` players only."""
+        columns = np.flatnonzero(np.tile(kept, self.sides))
+        return replace(self, players=self.players.filter(kept), matrix=self.matrix[:, columns])
 
     def take(self, rows: Indices) -> Self:
         return replace(
@@ -96,6 +113,10 @@ def lineups(
     everyone = on_court.unique()
     if players is not None:
         everyone = pl.concat([everyone, players.cast(everyone.dtype)]).unique()
+    if len(everyone) > MAX_PLAYERS:
+        raise RatingsError(
+            f"There are {len(everyone):,} players, and one fit takes at most {MAX_PLAYERS:,}."
+        )
     everyone = everyone.sort().alias("player_id")
     columns = everyone.search_sorted(on_court).to_numpy().astype(np.int32)
     starts = np.concatenate([[0], both.list.len().cum_sum()]).astype(np.int32)

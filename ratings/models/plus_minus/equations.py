@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from .design import Design, Floats
+
+RANK_TOLERANCE = 1e-10  # far above rounding, and far below one possession in a career's
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,14 @@ class Equations:
         """The unpenalised terms for `effects`, or for each of its columns."""
         terms: Floats = (self.baseline - (self.loadings @ effects).T).T
         return terms
+
+    def square_root(self) -> tuple[Floats, Floats]:
+        """Rows and responses with these same equations: as many rows as the Gram matrix's rank."""
+        tolerance = RANK_TOLERANCE * max(self.gram.diagonal().max(), 1)
+        factor, pivots, rank, _ = linalg.lapack.dpstrf(self.gram, tol=tolerance)
+        rows = np.triu(factor[:rank])
+        responses = linalg.solve_triangular(rows[:, :rank], self.moments[pivots[:rank] - 1], "T")
+        return rows[:, np.argsort(pivots)], responses
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ from .equations import Equations, Sums
 # Draws are single precision: its rounding is thousands of times smaller than their own noise.
 Draws = NDArray[np.float32]
 
+PATH_TOLERANCE = 1e-7
+
 
 @dataclass(frozen=True)
 class Ridge:
@@ -55,8 +57,29 @@ def fit_ridge(design: Design, penalty: float | Floats, prior: float | Floats = 0
 
 
 def ridge_path(equations: Equations, penalties: Floats) -> Floats:
-    """Effects × penalties, from one eigendecomposition."""
-    values, vectors = linalg.eigh(equations.gram, driver="evd", check_finite=False)
-    rotated = vectors.T @ equations.moments
-    path: Floats = vectors @ (rotated[:, None] / (values.clip(0)[:, None] + penalties))
+    """Effects × penalties. Every penalty's solution lies in one Krylov space, built by Lanczos."""
+    gram, moments = equations.gram, equations.moments
+    length = np.linalg.norm(moments)
+    if length == 0:
+        return np.zeros((len(moments), len(penalties)))
+    basis = np.empty_like(gram)  # only the rows that get used take memory
+    basis[0] = moments / length
+    diagonal, links = [], []
+    # The relative residual at the smallest penalty, which is the last to converge.
+    residual, pivot, link = 1.0, 1.0, 0.0
+    for size in range(1, len(moments) + 1):
+        step = gram @ basis[size - 1]
+        diagonal.append(basis[size - 1] @ step)
+        for _ in range(2):  # a second pass removes what rounding left of the first
+            step -= (basis[:size] @ step) @ basis[:size]
+        pivot = diagonal[-1] + penalties.min() - link**2 / pivot
+        link = float(np.linalg.norm(step))
+        residual *= link / pivot
+        if residual < PATH_TOLERANCE or size == len(moments):
+            break
+        links.append(link)
+        basis[size] = step / link
+    values, vectors = linalg.eigh_tridiagonal(diagonal, links)
+    rotated = length * vectors[0][:, None] / (values.clip(0)[:, None] + penalties)
+    path: Floats = basis[:size].T @ (vectors @ rotated)
     return path

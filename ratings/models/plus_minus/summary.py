@@ -1,6 +1,7 @@
 """From effects and their draws to a leaderboard: intervals, ranks and rank ranges."""
 
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,10 @@ from ..history import History
 from .design import Floats
 from .ridge import Draws
 
+Number = TypeVar("Number", bound=np.number[Any])
+
 TAIL = 0.025  # on each side of a 95% interval
+TIE = 1e-10  # players who never sit apart differ only by rounding
 # Over a full season; about three quarters of an NBA season's players reach it.
 QUALIFYING_MINUTES = 500
 
@@ -83,20 +87,28 @@ def rating_columns(
     return pl.DataFrame(parts).hstack(ranked.select(pl.all().gather(position)))
 
 
-def net_of(effects, players: int):
-    return effects.reshape(-1, players, *effects.shape[1:]).sum(axis=0)
+def net_of(effects: NDArray[Number], players: int) -> NDArray[Number]:
+    """Offence plus defence; signed effects are net already."""
+    net: NDArray[Number] = effects.reshape(-1, players, *effects.shape[1:]).sum(axis=0)
+    return net
 
 
-def ranks(values):
-    """1 for the highest, down each column."""
-    order = np.argsort(np.ascontiguousarray(-values.T))
+def ranks(values: NDArray[Number]) -> NDArray[np.int32]:
+    """1 for the highest, down each column. Equal values share the better rank."""
+    falling = np.ascontiguousarray(-values.T)
+    order = np.argsort(falling)
+    is_new = np.diff(np.sort(falling), prepend=-np.inf) > TIE
+    shared = np.maximum.accumulate(is_new * np.arange(1, len(values) + 1, dtype=np.int32), axis=-1)
     places = np.empty(order.shape, dtype=np.int32)
-    np.put_along_axis(places, order, np.arange(1, len(values) + 1), axis=-1)
+    np.put_along_axis(places, order, shared, axis=-1)
     return places.T
 
 
-def interval(draws, estimate):
+def interval(
+    draws: NDArray[Any], estimate: NDArray[Number]
+) -> tuple[NDArray[Number], NDArray[Number]]:
     """The central 95% of each row of draws, stretched if need be to hold the estimate."""
     ordered = np.sort(np.ascontiguousarray(draws))
+    # The truth is as likely to fall in any of the gaps that the draws leave, the two ends included.
     outside = max(int(TAIL * (draws.shape[1] + 1)) - 1, 0)
     return np.minimum(ordered[:, outside], estimate), np.maximum(ordered[:, -1 - outside], estimate)

@@ -2,50 +2,108 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from ...errors import RatingsError
-from .design import Design, Floats, offense_defense
+from .design import Design, Floats, Indices, offense_defense
+from .elastic_net import elastic_path, emptying_penalty
 from .equations import Equations, Sums
 from .ridge import ridge_path
+from .stints import in_order
 
 FOLDS = 10
 GRID_POINTS = 100
-MIN_GAMES = 300
+RIDGE_GRID = (100.0, 100_000.0)
+LASSO_GRID_SPAN = 50  # from the penalty that leaves no effect down to this many times less
+# A grid whose best value is at its edge grows by half its first length, at most this often.
+MOST_WIDENINGS = 2
 
 Path = Callable[[Equations, Floats], Floats]
 
 
 @dataclass(frozen=True)
 class Tuning:
+    """The best penalty, and the `curve` of every `penalty` tried.
+
+    Its `error` is the weighted mean squared error on held-out games, with a `standard_error`
+    from the folds.
+    """
+
     penalty: float
-    curve: pl.DataFrame  # penalty, error, standard_error
+    curve: pl.DataFrame
     folds: int
+
+    @property
+    def at_edge(self) -> bool:
+        """Whether the error was still falling where the widened grid ends."""
+        return self.penalty in (self.curve["penalty"][0], self.curve["penalty"][-1])
 
 
 def tune(stints: pl.DataFrame, seed: int) -> Tuning:
     """The penalty for the published RAPM."""
-    design = offense_defense(stints.sort("game_id", "period", "stint"))
-    if design.game_count < FOLDS:
-        raise RatingsError(f"Cross-validation needs at least {FOLDS} games.")
-    penalties = np.geomspace(100, 100_000, GRID_POINTS)
-    fold = (np.random.default_rng(seed).permutation(design.game_count) % FOLDS)[design.games]
+    return cross_validate(offense_defense(in_order(stints)), seed)
+
+
+def cross_validate(design: Design, seed: int, mix: float = 0.0, folds: int = FOLDS) -> Tuning:
+    """Tune ridge (`mix` 0), lasso (1) or an elastic net between them."""
+    held_out = [design.take(rows) for rows in fold_rows(design, folds, seed)]
     total = Sums.of(design)
+    path: Path = partial(elastic_path, mix=mix) if mix else ridge_path
+    penalties = _first_grid(total, mix)
+    errors = _fold_errors(total, held_out, path, penalties)
+    weights = np.array([fold.weights.sum() for fold in held_out])
+    steps = (penalties[1] / penalties[0]) ** np.arange(1, GRID_POINTS // 2 + 1)
+    for _ in range(MOST_WIDENINGS):
+        best = _best(weights @ errors)
+        if 0 < best < len(penalties) - 1:
+            break
+        more = penalties[-1] * steps if best else penalties[0] / steps[::-1]
+        at = len(penalties) if best else 0
+        penalties = np.insert(penalties, at, more)
+        errors = np.insert(errors, [at], _fold_errors(total, held_out, path, more), axis=1)
+    error = np.average(errors, axis=0, weights=weights)
+    variance = np.average((errors - error) ** 2, axis=0, weights=weights) / (len(weights) - 1)
+    curve = pl.DataFrame({"penalty": penalties, "error": error, "standard_error": variance**0.5})
+    return Tuning(float(penalties[_best(error)]), curve, len(weights))
+
+
+def fold_rows(design: Design, folds: int, seed: int) -> list[Indices]:
+    """The rows of each fold. A game is never split, and there are no more folds than games."""
+    played = np.flatnonzero(np.bincount(design.games, design.weights))
+    if len(played) < 2:
+        raise RatingsError("Cross-validation needs at least two games. Give a penalty instead.")
+    folds = min(folds, len(played))
+    fold = np.zeros(design.game_count, dtype=int)
+    fold[played] = np.random.default_rng(seed).permutation(len(played)) % folds
+    return [np.flatnonzero(fold[design.games] == number) for number in range(folds)]
+
+
+def _best(error: Floats) -> int:
+    """Among equal errors, the largest penalty."""
+    return len(error) - 1 - int(error[::-1].argmin())
+
+
+def _first_grid(total: Sums, mix: float) -> Floats:
+    low, high = RIDGE_GRID
+    if mix:
+        # A net that is nearly a ridge empties only at a penalty far above its best one.
+        high = min(max(emptying_penalty(total.equations(), mix), 1), high / (1 - mix + 1e-9))
+        low = high / LASSO_GRID_SPAN
+    return np.geomspace(low, high, GRID_POINTS)
+
+
+def _fold_errors(total: Sums, held_out: list[Design], path: Path, penalties: Floats) -> Floats:
+    """Folds × penalties. Each fit's sums are the total less its own fold's."""
     errors = []
-    for held in (design.take(np.flatnonzero(fold == k)) for k in range(FOLDS)):
-        equations = (total - Sums.of(held)).equations()
-        errors.append(_error(held, equations, ridge_path(equations, penalties)))
-    error = np.mean(errors, axis=0)
-    spread = np.std(errors, axis=0, ddof=1) / np.sqrt(FOLDS)
-    curve = pl.DataFrame({"penalty": penalties, "error": error, "standard_error": spread})
-    return Tuning(float(penalties[error.argmin()]), curve, FOLDS)
-
-
-def _error(held: Design, equations: Equations, effects: Floats) -> Floats:
-    fitted = held.matrix @ effects + held.controls @ equations.terms(effects)
-    counted = held.weights > 0
-    squares = np.sum(held.totals[counted] ** 2 / held.weights[counted])
-    error: Floats = squares - 2 * held.totals @ fitted + held.weights @ fitted**2
-    return error / held.weights.sum()
+    for fold in held_out:
+        equations = (total - Sums.of(fold)).equations()
+        effects = path(equations, penalties)
+        fitted = fold.matrix @ effects + fold.controls @ equations.terms(effects)
+        counted = fold.weights > 0
+        squares = np.sum(fold.totals[counted] ** 2 / fold.weights[counted])
+        loss = squares - 2 * fold.totals @ fitted + fold.weights @ fitted**2
+        errors.append(loss / fold.weights.sum())
+    return np.array(errors)

@@ -1,0 +1,122 @@
+"""The ways into the library: games from a published database or from files, and players by name."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+from .errors import RatingsError
+from .league import SEASON_TYPES, start_year
+from .models.history import History
+from .models.plus_minus.stints import checked
+from .resources import sql
+from .sources.files import read_paths
+from .sources.stints import read_stint_table
+from .sources.tables import LINE
+from .warehouse.connection import Connection, connect, open_published, transaction, value
+from .warehouse.frames import execute_with
+from .warehouse.history import read_history
+from .warehouse.load import load
+from .warehouse.rebuild import rebuild
+
+IN_MEMORY = Path(":memory:")
+EVERY_TYPE = "all"
+
+
+def read_database(
+    path: Path | str,
+    seasons: str | Sequence[str] | None = None,
+    *,
+    first: date | None = None,
+    last: date | None = None,
+    season_type: str = "regular",
+) -> History:
+    """Trusted games from a published `ratings.duckdb`, which is only read.
+
+    `first` and `last` are inclusive. With no seasons and no dates, it reads the latest season.
+    `season_type` is `regular`, `playoffs`, `play_in`, `cup_final` or `all`.
+    """
+    with open_published(Path(path)) as con:
+        try:
+            chosen = _chosen_seasons(con, seasons, first, last, season_type)
+        except duckdb.CatalogException:
+            raise RatingsError(f"{path} is not a database that `ratings` published.") from None
+        return _select(read_history(con, chosen), first, last, season_type)
+
+
+def read_games(*paths: Path | str, season_type: str = "regular") -> History:
+    """Trusted games from anything that `ratings import` reads, without storing them."""
+    with connect(IN_MEMORY) as con:
+        with transaction(con):
+            for batch in read_paths([Path(path) for path in paths]):
+                load(con, batch)
+        rebuild(con)
+        return _select(read_history(con), None, None, season_type)
+
+
+def read_stints(path: Path | str) -> pl.DataFrame:
+    """Your own table of stints, from CSV or Parquet, ready for `fit` and `on_off`."""
+    stints = read_stint_table(Path(path))
+    try:
+        return checked(stints, stints[LINE])
+    except RatingsError as error:
+        raise RatingsError(f"{path}: {error}") from None
+
+
+def find_player(players: pl.DataFrame, name: str) -> int | str:
+    """The id meant by a name or a part of one, whatever its accents and case.
+
+    `players` is any table with `player_id` and `name`. An error lists the candidates.
+    """
+    with duckdb.connect() as con:
+        execute_with(con, "CREATE TABLE players AS FROM incoming", players["player_id", "name"])
+        con.execute(sql("views/12_player_named"))
+        try:
+            found: int | str = value(con, "SELECT player_named($name)", name=name)
+        except duckdb.InvalidInputException as error:
+            raise RatingsError(str(error).removeprefix("Invalid Input Error: ")) from None
+    return found
+
+
+def _chosen_seasons(
+    con: Connection,
+    seasons: str | Sequence[str] | None,
+    first: date | None,
+    last: date | None,
+    season_type: str,
+) -> list[str]:
+    spans = con.execute(
+        "SELECT season, min(game_date), max(game_date) FROM games "
+        "WHERE status = 'ok' AND ? IN (season_type, ?) GROUP BY season ORDER BY season",
+        [season_type, EVERY_TYPE],
+    ).fetchall()
+    stored = [season for season, _, _ in spans]
+    if seasons:
+        asked = [seasons] if isinstance(seasons, str) else list(seasons)
+        for season in sorted(asked, key=start_year):
+            if stored and season not in stored:
+                raise RatingsError(
+                    f"No {season_type} games of {season} are stored, only of {', '.join(stored)}."
+                )
+        return asked
+    if first is None:
+        return [season for season, start, _ in spans if not last or (start and start <= last)][-1:]
+    return [season for season, _, end in spans if end and end >= first]
+
+
+def _select(history: History, first: date | None, last: date | None, season_type: str) -> History:
+    types = [*SEASON_TYPES.values(), EVERY_TYPE]
+    if season_type not in types:
+        raise RatingsError(f"The season type is one of {', '.join(types)}, not {season_type!r}.")
+    if season_type != EVERY_TYPE:
+        history = history.where(pl.col("season_type") == season_type)
+    if first:
+        history = history.where(pl.col("game_date") >= first)
+    if last:
+        history = history.until(last)
+    if history.games.is_empty():
+        dates = "".join(f" {word} {day}" for word, day in (("from", first), ("to", last)) if day)
+        raise RatingsError(f"There are no trusted games of type {season_type}{dates}.")
+    return history

@@ -1,0 +1,203 @@
+"""Every regression model behind one call, for any table of stints."""
+
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal, get_args
+
+import numpy as np
+import polars as pl
+
+from ...errors import RatingsError
+from .bootstrap import draw_effects
+from .design import Design, Floats, offense_defense, signed
+from .elastic_net import EXACT, elastic_path
+from .equations import Sums
+from .least_squares import fit_least_squares
+from .on_off import time_on_court
+from .population import draw_truth
+from .resampling import resampled_fits, resampled_ridges
+from .results import Fit
+from .ridge import Draws, fit_ridge
+from .stints import checked, with_names
+from .summary import net_of, rating_columns
+from .tuning import FOLDS, cross_validate
+
+Model = Literal["ridge", "lasso", "elastic-net", "apm"]
+Form = Literal["offense-defense", "signed"]
+Intervals = Literal["published", "sampling", "none"]
+
+BASELINE_MINUTES = 250
+DEFAULT_MIX = 0.5
+LIMITS = {
+    "penalty": (0.01, 1e12),
+    "mix": (0, 1),
+    "baseline_minutes": (0, 1e9),
+    "min_minutes": (0, 1e9),
+    "folds": (2, 100),
+    "draws": (40, 10_000),  # the fewest that leave one outside each end of a 95% interval
+    "seed": (0, 2**63),
+}
+WHOLE_NUMBERS = ("folds", "draws", "seed")
+
+
+@dataclass(frozen=True)
+class _Solved:
+    effects: Floats
+    home_advantage: float
+    draws: Draws | None
+
+
+@dataclass(frozen=True)
+class _Drawing:
+    intervals: Intervals
+    count: int
+    seed: int
+
+
+def fit(
+    stints: pl.DataFrame,
+    model: Model = "ridge",
+    *,
+    players: pl.DataFrame | None = None,
+    form: Form = "offense-defense",
+    weighted: bool = True,
+    penalty: float | None = None,
+    mix: float | None = None,
+    baseline_minutes: float | None = None,
+    min_minutes: float = 0,
+    intervals: Intervals | None = None,
+    draws: int = 1000,
+    folds: int = FOLDS,
+    seed: int = 0,
+) -> Fit:
+    """Rate the players in `stints`, in points per 100 possessions.
+
+    stints: `home_players` and `away_players` (lists of ids or names), `home_possessions`,
+        `away_possessions`, `home_points`, `away_points`; `game_id` and `seconds` if known.
+    model: `ridge`, `lasso`, `elastic-net`, or `apm` for least squares.
+    players: `player_id` and `name`, to put names in the table.
+    form: offence and defence apart, or one `signed` rating for each player.
+    weighted: by possessions; otherwise every stint counts alike.
+    penalty: λ; by default, the best in cross-validation over `folds` folds of whole games.
+    mix: the elastic net's share of lasso, 0.5 by default.
+    baseline_minutes: `apm` pools the players under this, 250 by default, and rates them zero.
+    min_minutes: players under this are rated but not ranked.
+    intervals: `published` ones cover the true rating, and are the default for ridge and `apm`.
+        `sampling` ones refit on resampled stints, and show only how the estimate wobbles.
+    """
+    _check_choices(model=model, form=form, intervals=intervals or "none")
+    _check_numbers(
+        penalty=penalty,
+        mix=mix,
+        baseline_minutes=baseline_minutes,
+        min_minutes=min_minutes,
+        folds=folds,
+        draws=draws,
+        seed=seed,
+    )
+    share = {"lasso": 1.0, "elastic-net": DEFAULT_MIX if mix is None else mix}.get(model, 0.0)
+    drawing = _Drawing(intervals or ("none" if share else "published"), draws, seed)
+    for misplaced, complaint in (
+        (penalty is not None and model == "apm", "apm has no penalty"),
+        (mix is not None and model != "elastic-net", "Only elastic-net has a mix"),
+        (baseline_minutes is not None and model != "apm", "Only apm has a baseline"),
+        (share and drawing.intervals == "published", f"{model} has only sampling intervals"),
+    ):
+        if misplaced:
+            raise RatingsError(f"{complaint}.")
+
+    stints = checked(stints)
+    design = (signed if form == "signed" else offense_defense)(stints, weighted)
+    table = with_names(time_on_court(stints), players)
+    minutes = table["minutes"].to_numpy()
+    pooled = np.zeros(table.height, dtype=bool)
+    if model == "apm":
+        least = BASELINE_MINUTES if baseline_minutes is None else baseline_minutes
+        pooled = minutes < least
+        table = table.with_columns(baseline=pooled)
+    qualified = (minutes >= min_minutes) & ~pooled
+    if not qualified.any():
+        raise RatingsError(
+            f"Nobody has enough minutes to be rated: the most is {minutes.max():,.0f}. "
+            f"Lower the {'baseline' if pooled.all() else 'minimum'} minutes."
+        )
+
+    tuning = None
+    if model == "apm":
+        solved = _least_squares(design, table, drawing)
+    else:
+        if penalty is None:
+            tuning = cross_validate(design, seed, share, folds)
+            penalty = tuning.penalty
+        solved = (
+            _net(design, penalty, share, drawing) if share else _ridge(design, penalty, drawing)
+        )
+
+    ratings = rating_columns(solved.effects, qualified, solved.draws)
+    # The baseline is zero by assumption, which is no interval.
+    ratings = ratings.with_columns(pl.when(pl.Series(~pooled)).then(pl.col("^.*_(low|high)$")))
+    drawn = pl.DataFrame()
+    if solved.draws is not None:
+        ids = design.players.cast(pl.String).to_list()
+        drawn = pl.DataFrame(net_of(solved.draws, len(ids)), ids, orient="col")
+    table = table.hstack(ratings).sort(
+        "rank", "net", "player_id", descending=[False, True, False], nulls_last=True
+    )
+    return Fit(table, solved.home_advantage, penalty, tuning, drawing.intervals, drawn)
+
+
+def _ridge(design: Design, penalty: float, drawing: _Drawing) -> _Solved:
+    ridge = fit_ridge(design, penalty)
+    draw = {"published": draw_truth, "sampling": resampled_ridges}.get(drawing.intervals)
+    draws = draw(ridge, drawing.count, drawing.seed) if draw else None
+    return _Solved(ridge.effects, float(ridge.equations.terms(ridge.effects)[-1]), draws)
+
+
+def _net(design: Design, penalty: float, mix: float, drawing: _Drawing) -> _Solved:
+    def refit(resample: Design) -> Floats:
+        return elastic_path(Sums.of(resample).equations(), np.array([penalty]), mix)[:, 0]
+
+    equations = Sums.of(design).equations()
+    effects = elastic_path(equations, np.array([penalty]), mix, EXACT)[:, 0]
+    draws = None
+    if drawing.intervals == "sampling":
+        draws = resampled_fits(design, refit, drawing.count, drawing.seed)
+    return _Solved(effects, float(equations.terms(effects)[-1]), draws)
+
+
+def _least_squares(design: Design, table: pl.DataFrame, drawing: _Drawing) -> _Solved:
+    """With nobody in the baseline, zero is the average player."""
+    rated, has_baseline = ~table["baseline"].to_numpy(), table["baseline"].any()
+    if not has_baseline:
+        rated[table["minutes"].arg_max()] = False
+    solved = fit_least_squares(design.among(rated), table["name"].filter(rated))
+    columns = [solved.effects[:, None]]
+    if drawing.intervals == "published":
+        columns.append(draw_effects(solved, 0.0, drawing.count, drawing.seed).astype(float))
+    elif drawing.intervals == "sampling":
+        columns.append(resampled_ridges(solved, drawing.count, drawing.seed).astype(float))
+    found = np.hstack(columns)
+    everyone = np.zeros((design.sides, len(rated), found.shape[1]))
+    everyone[:, rated] = found.reshape(design.sides, -1, found.shape[1])
+    if not has_baseline:
+        everyone -= everyone.mean(axis=1, keepdims=True)
+    stacked = np.concatenate(everyone)
+    draws = stacked[:, 1:].astype(np.float32) if len(columns) > 1 else None
+    return _Solved(stacked[:, 0], float(solved.equations.terms(solved.effects)[-1]), draws)
+
+
+def _check_choices(**chosen: str) -> None:
+    for (name, value), kind in zip(chosen.items(), (Model, Form, Intervals), strict=True):
+        if value not in get_args(kind):
+            raise RatingsError(f"{name} must be one of {', '.join(get_args(kind))}, not {value!r}.")
+
+
+def _check_numbers(**given: float | None) -> None:
+    for name, value in given.items():
+        low, high = LIMITS[name]
+        whole = name in WHOLE_NUMBERS
+        if value is not None and not (
+            isinstance(value, Integral if whole else Real) and low <= value <= high
+        ):
+            kind = "a whole number" if whole else "a number"
+            raise RatingsError(f"{name} must be {kind} from {low:,g} to {high:,g}, not {value!r}.")
