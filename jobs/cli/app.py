@@ -12,9 +12,13 @@ from ratings.errors import HomeBusy, RatingsError
 
 from . import jobs, reading
 from .backfill import backfill
+from .email import email
 from .export import export
 from .fit import fit
 from .options import BAD_INPUT, BUSY, FAILED
+from .shrink import shrink
+from .schedule import schedule
+from .status import status
 
 app = typer.Typer(
     help="NBA player ratings that say how sure they are. Start with `ratings demo`.",
@@ -33,10 +37,14 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "replay": jobs.replay,
     "rebuild": jobs.rebuild,
     "restore": jobs.restore,
+    "schedule": schedule,
+    "email": email,
+    "status": status,
     "top": reading.top,
     "player": reading.player,
     "compare": reading.compare,
     "sql": reading.sql,
+    "shrink": shrink,
     "fit": fit,
 }
 for name, command in COMMANDS.items():

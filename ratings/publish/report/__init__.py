@@ -1,0 +1,1 @@
+"""The ranking report that readers get by email."""

@@ -1,0 +1,166 @@
+"""What goes into a report. Every figure comes from the database's public views."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import duckdb
+
+from ...resources import sql
+from ...warehouse.connection import Connection, rows, value
+from .gaps import Gap, read_gaps
+from .stamp import Stamp, snapshot_of
+
+Row = dict[str, Any]
+
+# The lengths keep the fullest message under the 100 KB at which Gmail clips.
+LEADERS = {"rapm": 10, "forecast": 5}
+MOVERS = 5
+STREAKS = 4
+FOLLOWED = 24
+GAPS = 8
+
+FIRST_REPORT_DAYS = 7  # how far back moves go for a reader with no report this season
+STREAK_DAYS = 14
+STREAK_ATTEMPTS = 8
+STREAK_SURPRISE = 1.5  # standard deviations
+SMALLEST_MOVE = 0.005  # anything less prints as no move
+EARLY_SEASON_GAMES = 150  # ten for each team
+
+
+@dataclass(frozen=True)
+class Moves:
+    since: date
+    since_last_report: bool
+    new_games: int
+    by_player: dict[int, Row]
+    risers: list[Row]
+    fallers: list[Row]
+
+
+@dataclass(frozen=True)
+class Streaks:
+    since: date | None
+    hot: list[Row]
+    cold: list[Row]
+
+
+@dataclass(frozen=True)
+class Followed:
+    players: list[Row]
+    more: int
+    unknown: list[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    snapshot: Row
+    simulated: bool
+    early: bool
+    leaders: dict[str, list[Row]]
+    moves: Moves | None
+    streaks: Streaks
+    followed: Followed | None
+    gaps: list[Gap]
+    more_gaps: int
+
+
+def read_report(
+    con: Connection,
+    last_report: Stamp | None = None,
+    teams: Sequence[str] = (),
+    players: Sequence[str | int] = (),
+) -> Report:
+    """The current snapshot's report for one reader."""
+    [snapshot] = rows(con, "FROM current_snapshot")
+    board = rows(con, "FROM leaderboard ORDER BY rank NULLS LAST, net DESC, player_id")
+    boards = {model: [row for row in board if row["model"] == model] for model in LEADERS}
+    gaps = [gap for gap in read_gaps(con, snapshot["season"]) if gap.season_type == "regular"]
+    return Report(
+        snapshot=snapshot,
+        simulated=bool(value(con, "SELECT simulated FROM league")),
+        early=snapshot["games"] < EARLY_SEASON_GAMES,
+        leaders={
+            model: [row for row in boards[model][:count] if row["rank"]]
+            for model, count in LEADERS.items()
+        },
+        moves=_moves(con, snapshot, last_report),
+        streaks=_streaks(con),
+        followed=_followed(con, boards["rapm"], teams, players) if teams or players else None,
+        gaps=gaps[:GAPS],
+        more_gaps=len(gaps[GAPS:]),
+    )
+
+
+def _moves(con: Connection, snapshot: Row, last_report: Stamp | None) -> Moves | None:
+    seen = snapshot_of(con, last_report, snapshot["season"]) if last_report else None
+    start = seen or value(con, sql("report/earlier_snapshot"), days=FIRST_REPORT_DAYS)
+    if start is None:
+        return None
+    [then] = rows(con, "SELECT as_of, games FROM snapshots WHERE snapshot_id = $id", id=start)
+    changes = rows(
+        con,
+        "FROM changes($old, $new) WHERE model = 'rapm' ORDER BY abs(change) DESC, player_id",
+        old=start,
+        new=snapshot["snapshot_id"],
+    )
+    ranked = [row for row in changes if row["rank"]]
+    return Moves(
+        since=then["as_of"],
+        since_last_report=seen is not None,
+        new_games=max(snapshot["games"] - then["games"], 0),
+        by_player={row["player_id"]: row for row in changes},
+        risers=[row for row in ranked if row["change"] > SMALLEST_MOVE][:MOVERS],
+        fallers=[row for row in ranked if row["change"] < -SMALLEST_MOVE][:MOVERS],
+    )
+
+
+def _streaks(con: Connection) -> Streaks:
+    found = con.execute(sql("report/earlier_snapshot"), {"days": STREAK_DAYS}).fetchone()
+    earlier, since = found or (None, None)
+    streaks = rows(
+        con,
+        sql("report/streaks"),
+        earlier=earlier,
+        attempts=STREAK_ATTEMPTS,
+        surprise=STREAK_SURPRISE,
+    )
+    return Streaks(
+        since=since,
+        hot=[row for row in streaks if row["surprise"] > 0][:STREAKS],
+        cold=[row for row in streaks if row["surprise"] < 0][:STREAKS],
+    )
+
+
+def _followed(
+    con: Connection, board: list[Row], teams: Sequence[str], players: Sequence[str | int]
+) -> Followed:
+    """The players named, then those of the teams named who play most."""
+    by_name = {
+        str(asked): [row for row in board if row["player_id"] == player_id]
+        for asked in players
+        for player_id in [_player_id(con, str(asked))]
+    }
+    by_team = {
+        asked: [row for row in board if (row["team_id"],) in team_ids]
+        for asked in teams
+        for team_ids in [con.execute(sql("report/teams_named"), {"asked": asked}).fetchall()]
+    }
+    named = [row for found in by_name.values() for row in found]
+    teammates = [row for found in by_team.values() for row in found]
+    teammates.sort(key=lambda row: -row["minutes"])
+    chosen = list({row["player_id"]: row for row in named + teammates}.values())
+    return Followed(
+        players=sorted(chosen[:FOLLOWED], key=lambda row: -row["net"]),
+        more=len(chosen[FOLLOWED:]),
+        unknown=[asked for asked, found in (by_name | by_team).items() if not found],
+    )
+
+
+def _player_id(con: Connection, asked: str) -> int | None:
+    try:
+        player_id: int = value(con, "SELECT player_named($asked)", asked=asked)
+    except duckdb.InvalidInputException:
+        return None
+    return player_id

@@ -1,0 +1,69 @@
+"""A report as a subject, plain text and HTML."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import css_inline
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from ..formats import FILTERS, one_line, short_date, signed
+from .contents import Report, Row
+
+NAME_CHARACTERS = 40
+
+
+@dataclass(frozen=True)
+class Letter:
+    subject: str
+    text: str
+    html: str
+
+
+def render_report(report: Report, site_url: str | None) -> Letter:
+    site = site_url and site_url.removesuffix("index.html").rstrip("/") + "/"
+    text, html = (
+        _templates().get_template(name).render(vars(report), site=site)
+        for name in ("report.txt.j2", "report.html.j2")
+    )
+    return Letter(_subject(report), text, css_inline.inline(html))
+
+
+def _subject(report: Report) -> str:
+    as_of, moves = report.snapshot["as_of"], report.moves
+    league = "Simulated" if report.simulated else "NBA"
+    updated = " (updated)" if moves and moves.since == as_of else ""
+    subject = f"{league} ratings, {short_date(as_of)}{updated}"
+    # After a few games the leader is an accident, and no headline.
+    if report.leaders["rapm"] and not report.early:
+        leader = report.leaders["rapm"][0]
+        subject += f": {_short(leader['name'])} leads at {signed(leader['net'])}"
+    return subject
+
+
+def _short(text: str, length: int = NAME_CHARACTERS) -> str:
+    line = one_line(text)
+    return line if len(line) <= length else f"{line[: length - 1]}…"
+
+
+def _bar(row: Row, table: list[Row]) -> list[int]:
+    """Percentages of the table's scale: before the interval, below the rating, above, after."""
+    least = min(other["net_low"] for other in table)
+    most = max(other["net_high"] for other in table)
+    low, net, high = (
+        round(100 * (row[column] - least) / (most - least or 1))
+        for column in ("net_low", "net", "net_high")
+    )
+    return [low, net - low, high - net, 100 - high]
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("ratings.templates", "email"),
+        autoescape=select_autoescape(["html.j2"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(FILTERS, short=_short, bar=_bar)
+    return templates
