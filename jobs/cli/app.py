@@ -16,8 +16,8 @@ from .email import email
 from .export import export
 from .fit import fit
 from .options import BAD_INPUT, BUSY, FAILED
-from .shrink import shrink
 from .schedule import schedule
+from .shrink import shrink
 from .status import status
 
 app = typer.Typer(
