@@ -8,7 +8,6 @@ import polars as pl
 from ratings.errors import RatingsError
 from ratings.league import league_date, start_year
 from ratings.publish.formats import counted
-from ratings.sources.batch import Batch
 from ratings.sources.feed.catalog import (
     FIRST_FEED_SEASON,
     SCHEDULE,
@@ -19,11 +18,9 @@ from ratings.sources.feed.catalog import (
     shifted,
 )
 from ratings.sources.feed.client import NotThere
-from ratings.warehouse.connection import transaction
-from ratings.warehouse.load import load
 
 from .home import Home
-from .intake import Intake, open_intake, some
+from .intake import Intake, among, open_intake, some
 from .job import Run, job
 from .progress import track
 from .rebuild import rebuild_games
@@ -39,7 +36,7 @@ def backfill(
         _check_season(season, league_date(now))
     with job(home, "backfill", now) as run:
         with open_intake(run, home, settings.feed) as intake:
-            schedule = intake.schedule()
+            schedule = intake.schedule(seasons)
             for season in sorted(set(seasons)):
                 _backfill_season(run, intake, season, schedule)
         rebuild_games(run, home)
@@ -56,11 +53,8 @@ def _check_season(season: str, today: date) -> None:
         raise RatingsError(f"{season} has not begun.")
 
 
-def _backfill_season(run: Run, intake: Intake, season: str, schedule: Batch) -> None:
-    listed = schedule.listings.filter(pl.col("game_id").str.slice(3, 2) == season[2:4])
-    if listed.height:
-        with transaction(run.con):
-            load(run.con, schedule)
+def _backfill_season(run: Run, intake: Intake, season: str, schedule: pl.DataFrame) -> None:
+    listed = schedule.filter(among([season]))
     finished = listed.filter("finished").sort("game_date", "game_id")["game_id"].to_list()
     if SCHEDULE.name not in intake.problems and (listed["game_date"] >= intake.today).any():
         regular, knockouts = [], []  # the season is under way, and its schedule says all

@@ -80,10 +80,10 @@ class Intake:
         rows = self.con.execute(sql("feed/holdings"), {"ids": game_ids}).fetchall()
         return {row[0]: Holding(*row) for row in rows}
 
-    def schedule(self, season: str | None = None) -> pl.DataFrame:
+    def schedule(self, seasons: Sequence[str] = ()) -> pl.DataFrame:
         """The games on the feed's schedule, or failing that on the last one kept.
 
-        Given a season, only its games; a schedule that has none of them is not loaded.
+        Given seasons, only their games; a schedule that has none of them is not loaded.
         """
         kept, reply = Batch(), None
         with suppress(RatingsError):
@@ -94,9 +94,7 @@ class Intake:
         except FeedError as error:
             self.problems[SCHEDULE.name] = error
         batch = reply.content if reply and reply.content else kept
-        games = batch.listings
-        if season:
-            games = games.filter(pl.col("game_id").str.slice(3, 2) == season[2:4])
+        games = batch.listings.filter(among(seasons)) if seasons else batch.listings
         if games.height:
             with transaction(self.con):
                 load(self.con, batch)
@@ -180,6 +178,10 @@ class Intake:
 def _read_schedule(data: bytes) -> Batch:
     SCHEDULE.check(data)
     return read_documents([(SCHEDULE.name, data)])
+
+
+def among(seasons: Sequence[str]) -> pl.Expr:
+    return pl.col("game_id").str.slice(3, 2).is_in([season[2:4] for season in seasons])
 
 
 def some(game_ids: Sequence[str]) -> str:

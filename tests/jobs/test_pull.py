@@ -164,7 +164,6 @@ def unfinished(name):
 def unreadable(name):
     """Sound JSON of the right game, which only the full reader can fault."""
     document = json.loads(DOCUMENTS[name])
-    document["meta"]["simulated"] = False
     document["game"]["actions"][9]["period"] = 10**6
     return json.dumps(document).encode()
 
