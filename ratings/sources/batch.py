@@ -9,9 +9,9 @@ from .events import EVENTS
 # One row per game in `events`: which version of the play-by-play this is.
 VERSIONS = pl.Schema(
     {
-        "game_id": pl.String,
-        "source": pl.String,  # livedata or v2
-        "finished": pl.Boolean,  # the events reach the end of the game
+        "game_id": pl.String(),
+        "source": pl.String(),  # livedata or v2
+        "finished": pl.Boolean(),  # the events reach the end of the game
         "edited": pl.Datetime("us"),  # UTC; null where the file does not say
     }
 )
@@ -19,14 +19,14 @@ VERSIONS = pl.Schema(
 # What one source says about a game. Whatever it does not know is null.
 LISTINGS = pl.Schema(
     {
-        "game_id": pl.String,
-        "source": pl.String,  # box_score, schedule, game_list, game_log or play_by_play
-        "game_date": pl.Date,
-        "home_team_id": pl.Int32,
-        "away_team_id": pl.Int32,
-        "home_points": pl.Int16,
-        "away_points": pl.Int16,
-        "finished": pl.Boolean,
+        "game_id": pl.String(),
+        "source": pl.String(),  # box_score, schedule, game_list, game_log or play_by_play
+        "game_date": pl.Date(),
+        "home_team_id": pl.Int32(),
+        "away_team_id": pl.Int32(),
+        "home_points": pl.Int16(),
+        "away_points": pl.Int16(),
+        "finished": pl.Boolean(),
         "edited": pl.Datetime("us"),
     }
 )
@@ -34,19 +34,19 @@ LISTINGS = pl.Schema(
 # Official lines of the players who played in a finished game.
 BOX_SCORES = pl.Schema(
     {
-        "game_id": pl.String,
-        "source": pl.String,  # box_score (exact seconds) or game_log (whole minutes)
-        "player_id": pl.Int32,
-        "team_id": pl.Int32,
-        "starter": pl.Boolean,
-        "seconds": pl.Float64,
-        "plus_minus": pl.Int16,
-        "fg2m": pl.Int16,
-        "fg2a": pl.Int16,
-        "fg3m": pl.Int16,
-        "fg3a": pl.Int16,
-        "ftm": pl.Int16,
-        "fta": pl.Int16,
+        "game_id": pl.String(),
+        "source": pl.String(),  # box_score (exact seconds) or game_log (whole minutes)
+        "player_id": pl.Int32(),
+        "team_id": pl.Int32(),
+        "starter": pl.Boolean(),
+        "seconds": pl.Float64(),
+        "plus_minus": pl.Int16(),
+        "fg2m": pl.Int16(),
+        "fg2a": pl.Int16(),
+        "fg3m": pl.Int16(),
+        "fg3a": pl.Int16(),
+        "ftm": pl.Int16(),
+        "fta": pl.Int16(),
         "edited": pl.Datetime("us"),
     }
 )
@@ -54,23 +54,23 @@ BOX_SCORES = pl.Schema(
 # Names change, so each claim says which season it comes from; a player list has none.
 PLAYERS = pl.Schema(
     {
-        "player_id": pl.Int32,
-        "source": pl.String,  # player_list, draft_list, box_score, game_log, v2 or livedata
-        "season": pl.String,
-        "name": pl.String,
-        "birth_date": pl.Date,
-        "draft_year": pl.Int16,
-        "draft_pick": pl.Int16,
+        "player_id": pl.Int32(),
+        "source": pl.String(),  # player_list, draft_list, box_score, game_log, v2 or livedata
+        "season": pl.String(),
+        "name": pl.String(),
+        "birth_date": pl.Date(),
+        "draft_year": pl.Int16(),
+        "draft_pick": pl.Int16(),
     }
 )
 
 TEAMS = pl.Schema(
     {
-        "team_id": pl.Int32,
-        "source": pl.String,  # box_score, schedule, game_log, v2 or livedata
-        "season": pl.String,
-        "abbreviation": pl.String,
-        "name": pl.String,
+        "team_id": pl.Int32(),
+        "source": pl.String(),  # box_score, schedule, game_log, v2 or livedata
+        "season": pl.String(),
+        "abbreviation": pl.String(),
+        "name": pl.String(),
     }
 )
 

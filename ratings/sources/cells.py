@@ -8,6 +8,9 @@ from ..league import EASTERN, league_date
 NO_VALUE = ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "\\N"]
 NO_NUMBER = [*NO_VALUE, "-", "–", "—", "Undrafted", "undrafted"]
 
+# Outer spaces, a no-break space, or an accent stored apart from its letter.
+UNTIDY = r"^\s|\s$|[\u00a0\u0300-\u036f]"
+
 # A number that shows which decimal mark its column uses, as "1,234" alone does not.
 SHOWS_MARK = r"{0}(\d{{1,2}}|\d{{4,}})$|^[+-]?(0|\d{{4,}})?{0}\d|{1}\d{{3}}[.,]"
 POINT, COMMA = r"\.", ","
@@ -31,7 +34,10 @@ def refuse(wrong: pl.Series, complaint: str) -> None:
         raise CellError(wrong.arg_true()[0], complaint)
 
 
-def blank_as_null(text: pl.Series, blanks: list[str]) -> pl.Series:
+def to_text(column: pl.Series, blanks: list[str]) -> pl.Series:
+    text = column.cast(pl.String)
+    if text.str.contains(UNTIDY).any():  # looking is far cheaper than rewriting
+        text = text.str.strip_chars().str.replace_all("\xa0", " ").str.normalize("NFC")
     blank = text.is_in(["", *blanks])
     return text.set(blank.fill_null(False), None) if blank.any() else text
 
@@ -73,8 +79,9 @@ def _spelled_numbers(column: pl.Series, whole: bool, decimal_comma: bool) -> pl.
         floats = column.cast(pl.Float64, strict=False)  # pandas writes 1.0 beside a gap
         if floats.null_count() == column.null_count():
             return floats
-    text = blank_as_null(column.str.strip_chars(), NO_NUMBER)
+    text = to_text(column, NO_NUMBER)
     text = text.str.replace(r"^=\"(.*)\"$|^'", "${1}").str.replace("−", "-", literal=True)
+    text = text.str.replace(r"^\((\d.*)\)$", "-${1}")  # as accountants write it
     if whole:
         refuse(
             text.str.contains(r"^\d([.,]\d{0,5})?E\+(0[7-9]|[1-9]\d)$"),
@@ -109,7 +116,7 @@ def to_dates(column: pl.Series) -> pl.Series:
     """Calendar dates. A moment with a time zone gives its date in US Eastern time."""
     if column.dtype == pl.Date:
         return column
-    text = blank_as_null(column.cast(pl.String).str.strip_chars(), NO_NUMBER)
+    text = to_text(column, NO_NUMBER)
     day = (
         text.str.replace(TIME_OF_DAY, "")
         .str.replace(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+", "")
@@ -143,9 +150,14 @@ def _parse(text: pl.Expr, formats: list[str]) -> pl.Expr:
     return pl.coalesce(text.str.to_date(form, strict=False) for form in formats)
 
 
-def _eastern_dates(text: pl.Series) -> pl.Series:
+def to_moments(text: pl.Series) -> pl.Series:
+    """ISO 8601 moments that carry a time zone, in UTC. Anything else is null."""
     stamps = text.str.replace(" ", "T").str.replace("Z$", "+00:00")
-    moments = stamps.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f%#z", strict=False)
+    return stamps.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f%#z", strict=False)
+
+
+def _eastern_dates(text: pl.Series) -> pl.Series:
+    moments = to_moments(text)
     if text.str.contains("[T ]00:00:00").all():  # plain dates, dressed as midnights
         moments = moments.clear(len(moments))
     return moments.dt.convert_time_zone(EASTERN.key).dt.date()

@@ -10,13 +10,12 @@ import msgspec
 import polars as pl
 
 from ..errors import RatingsError
-from ..league import SEASON_TYPES
 from .actions import ACTIONS, read_actions
 from .batch import Batch
 from .merge import PART, merge, passed_over_note, read_apart
+from .messages import NotOursError
 from .scoreboards import Scoreboards, is_final, written_at
 from .shapes import ACTION_FIELDS, SCORES, Document, Game, decode
-from .unpack import NotOursError
 
 ENCODER = msgspec.json.Encoder()
 # Actions become columns this many games at a time, which keeps little JSON in memory.
@@ -38,7 +37,7 @@ def identify(name: str, data: bytes) -> Identity:
     game = document.game
     if game and game.actions is not None:
         finished = any(
-            action.actionType == "game" and action.subType == "end"  # type: ignore[attr-defined]
+            action.actionType == "game" and action.subType == "end"
             for action in reversed(game.actions)
         )
         return Identity("play_by_play", game.id, finished)
@@ -77,7 +76,7 @@ class Documents:
             self.rows += self._scoreboards.add_schedule(name, document.league_schedule, written)
         elif not document.game:
             raise NotOursError(f"{name} is not from the liveData feed.")
-        elif document.game.id[:3] not in SEASON_TYPES:
+        elif not document.game.kept:
             self.passed_over.add(document.game.id)
             return
         else:
@@ -118,7 +117,7 @@ class Documents:
 
     def _read_actions(self) -> Batch:
         self._make_columns()
-        schema = pl.Schema({"gameId": pl.String, "rows": pl.Int64, "written": pl.Datetime("us")})
+        schema = pl.Schema({"gameId": pl.String(), "rows": pl.Int64(), "written": pl.Datetime()})
         games = pl.DataFrame(self._games, schema, orient="row").with_row_index(PART)
         owners = games[PART].to_numpy().repeat(games["rows"].to_numpy())
         table = pl.concat(self._actions).hstack(games.drop("rows")[owners])

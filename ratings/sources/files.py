@@ -13,16 +13,18 @@ from .batch import Batch
 from .documents import Documents
 from .kinds import HEADINGS, Kind, kind_of
 from .merge import PART, is_kept, passed_over_note, read_apart
+from .messages import NotOursError, shortened
 from .shapes import decode, is_json
 from .sheets import Sheet, open_sheet, sheet_of_rows
-from .tables import LINE, shortened, tidy
-from .unpack import File, NotOursError, unpack
+from .tables import LINE, tidy
+from .unpack import File, unpack
 
 # A little over a season of play-by-play in either format. Memory is bounded by it.
 BATCH_ROWS = 850_000
 NOTED_FILES = 10
 # Files that may be anything, so that an unreadable one in a folder is taken for a stranger.
 NONCOMMITTAL_SUFFIXES = ("", ".txt")
+NEVER_A_TABLE = re.compile(r"\.(json|tar|tgz|zip)(\.gz|\.xz|\.bz2)?$", re.IGNORECASE)
 
 
 def read_paths(paths: Iterable[Path | str]) -> Iterator[Batch]:
@@ -142,8 +144,8 @@ def _sheet(file: File) -> Sheet:
         if re.match(rb"\s*<", file.data):
             raise RatingsError(f"{file.name} is a web page or XML, perhaps a refused download.")
         sheet = open_sheet(file.name, file.data, HEADINGS)
-        if ".json" in Path(file.name.lower()).suffixes and not kind_of(sheet):
-            raise RatingsError(f"{file.name} is not valid JSON.")
+        if (claim := NEVER_A_TABLE.search(file.name)) and not kind_of(sheet):
+            raise RatingsError(f"{file.name} is damaged: it is not valid {claim[1].upper()}.")
     except RatingsError as error:
         if suffix in NONCOMMITTAL_SUFFIXES:
             raise NotOursError(str(error)) from None

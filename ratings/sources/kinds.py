@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import polars as pl
 
 from . import actions, game_logs, lists, repairs, v2
 from .batch import Batch
-from .shapes import unsupported
+from .messages import unsupported
 from .sheets import Sheet, key
 from .tables import Layout
 
@@ -70,19 +71,19 @@ KINDS = (
         read=lists.read_player_list,
     ),
 )
-# Formats that look like ours, by headings that only they have.
+# Formats that look like ours, by sets of headings that only they have.
 UNSUPPORTED = {
-    "PlayByPlayV3": {"actionid"},
-    "ESPN data": {"gameplaynumber", "athleteid", "athleteid1", "typetext", "homedisplayname"},
+    "PlayByPlayV3": [{"actionid"}, {"actiontype", "location"}],
+    "ESPN data": [{"gameplaynumber"}, {"athleteid"}, {"athleteid1"}, {"typetext"}, {"homeuid"}],
 }
 HEADINGS = {key(sign) for kind in KINDS for sign in kind.signs}.union(
-    *(kind.layout.keys for kind in KINDS), *UNSUPPORTED.values()
+    *(kind.layout.keys for kind in KINDS), *chain(*UNSUPPORTED.values())
 )
 
 
 def kind_of(sheet: Sheet) -> Kind | None:
     headings = {key(heading) for heading in sheet.header} - {"", "unnamed0"}
     for name, marks in UNSUPPORTED.items():
-        if headings & marks:
+        if any(mark <= headings for mark in marks):
             raise unsupported(sheet.name, name)
     return next((kind for kind in KINDS if kind.fits(headings)), None)

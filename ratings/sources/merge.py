@@ -43,10 +43,8 @@ def merge(batches: Sequence[Batch]) -> Batch:
         return batches[0] if batches else Batch()
 
     def stacked(field: str) -> pl.DataFrame:
-        return pl.concat(
-            getattr(batch, field).with_columns(pl.lit(part).alias(PART))
-            for part, batch in enumerate(batches)
-        )
+        frames: list[pl.DataFrame] = [getattr(batch, field) for batch in batches]
+        return pl.concat(rows.with_columns(pl.lit(n).alias(PART)) for n, rows in enumerate(frames))
 
     versions = newest(stacked("versions"), "game_id")
     events = stacked("events").join(

@@ -14,10 +14,14 @@ def repair_v2(name: str, table: pl.DataFrame) -> pl.DataFrame:
     """`11:42` comes back as a time of day, and a score such as `2 - 3` as a date."""
     written = table["PCTIMESTRING"].drop_nulls().unique()
     if not written.str.contains(r"^\d\d?:\d\d(\.\d+)?$").all():
-        table = table.with_columns(clock=pl.col("PCTIMESTRING").replace(written, _clocks(written)))
-        lost = pl.col("clock").is_null() & pl.col("PCTIMESTRING").is_not_null()
-        refuse_rows(name, table, lost, "PCTIMESTRING", "is not a game clock such as 11:42")
-        table = table.with_columns(PCTIMESTRING="clock").drop("clock")
+        clocks = _clocks(written)
+        if clocks.is_null().all():
+            clock = pl.col("PCTIMESTRING").is_not_null()
+            refuse_rows(name, table, clock, "PCTIMESTRING", "is not a game clock such as 11:42")
+        # A stray value stays as it is, and spoils only its own game.
+        table = table.with_columns(
+            pl.col("PCTIMESTRING").replace(written, clocks.fill_null(written))
+        )
     # A date does not say which number was whose. The baskets give the score anyway.
     score = pl.col("SCORE")
     return table.with_columns(pl.when(score.str.contains(r"^\d+ ?- ?\d+$")).then(score))

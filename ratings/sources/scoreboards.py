@@ -8,11 +8,11 @@ from typing import Any
 import polars as pl
 
 from ..errors import RatingsError
-from ..league import EASTERN, SEASON_TYPES, league_date, season_of
+from ..league import EASTERN, league_date, season_of
 from .batch import BOX_SCORES, LISTINGS, PLAYERS, TEAMS, Batch
 from .merge import last_known, newest
+from .messages import shortened
 from .shapes import Game, Player, Schedule, Team
-from .tables import shortened
 
 FINAL = 3  # gameStatus; 1 is scheduled and 2 is live
 NOT_PLAYED = re.compile(r"ppd|postponed|cancel|cncl", re.IGNORECASE)  # in gameStatusText
@@ -49,7 +49,7 @@ class Scoreboards:
     def add_schedule(self, name: str, schedule: Schedule, written: datetime | None) -> int:
         games = [game for day in schedule.game_dates for game in day.games]
         for game in games:
-            if game.id[:3] in SEASON_TYPES:
+            if game.kept:
                 self._add_listing(name, game, "schedule", written)
         return len(games)
 
@@ -133,7 +133,7 @@ def _line(name: str, player: Player) -> Row | None:
     clock = MINUTES.fullmatch(line.minutes or "PT")
     if not clock:
         raise RatingsError(
-            f"{name}: player {player.person_id} has minutes {shortened(line.minutes)!r}, "
+            f"{name}: player {player.person_id} has minutes {shortened(str(line.minutes))!r}, "
             "where the feed writes the like of PT20M46.00S."
         )
     seconds = 60 * int(clock[1] or 0) + float(clock[2] or 0)

@@ -2,21 +2,22 @@
 
 import codecs
 import re
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 import polars as pl
 
 from ..errors import RatingsError
+from ..league import SEASON_TYPES
 from .actions import ACTIONS
-from .unpack import MB, NotOursError
+from .messages import NotOursError, shortened, unsupported
+from .unpack import MB
 
 # A season's game log from the stats API, the largest there is, takes 15 MB when indented.
 MAX_JSON_BYTES = 64 * MB
+GAME_ID = re.compile("[0-9]{10}")
 SCORES = ("scoreHome", "scoreAway")
 
-GameId = Annotated[str, msgspec.Meta(pattern=r"^[0-9]{8,10}\Z")]
-GameNumber = Annotated[int, msgspec.Meta(ge=10**7, lt=10**10)]
 Id = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 Whole = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
 Count = Annotated[int, msgspec.Meta(ge=-(2**15), lt=2**15)]
@@ -44,18 +45,24 @@ Action = msgspec.defstruct(
 )
 
 
+if TYPE_CHECKING:
+    Actions = list[Any]
+else:
+    Actions = list[Action]
+
+
 class Shape(msgspec.Struct, rename="camel", frozen=True, kw_only=True, gc=False):
     pass
 
 
 class Statistics(Shape, frozen=True):
-    minutes: str
-    two_pointers_made: Count
-    two_pointers_attempted: Count
-    three_pointers_made: Count
-    three_pointers_attempted: Count
-    free_throws_made: Count
-    free_throws_attempted: Count
+    minutes: str | None = None
+    two_pointers_made: Count | None = None
+    two_pointers_attempted: Count | None = None
+    three_pointers_made: Count | None = None
+    three_pointers_attempted: Count | None = None
+    free_throws_made: Count | None = None
+    free_throws_attempted: Count | None = None
     plus_minus_points: Count | None = None
 
 
@@ -79,8 +86,8 @@ class Team(Shape, frozen=True):
 class Game(Shape, frozen=True):
     """A play-by-play, a box score or an entry in the schedule."""
 
-    game_id: GameId | GameNumber
-    actions: list[Action] | None = None  # type: ignore[valid-type]
+    game_id: str | int
+    actions: Actions | None = None
     home_team: Team | None = None
     away_team: Team | None = None
     game_status: int | None = None
@@ -89,10 +96,15 @@ class Game(Shape, frozen=True):
     game_date_time_utc: str | None = msgspec.field(default=None, name="gameDateTimeUTC")
     game_date_time_est: str | None = None
     game_et: str | None = None
+    video_available: Any = None  # only in PlayByPlayV3
 
     @property
     def id(self) -> str:
         return str(self.game_id).zfill(10)
+
+    @property
+    def kept(self) -> bool:
+        return bool(GAME_ID.fullmatch(self.id)) and self.id[:3] in SEASON_TYPES
 
     @property
     def teams(self) -> tuple[Team, Team]:
@@ -127,14 +139,15 @@ UNSUPPORTED = {
 }
 
 
-def unsupported(name: str, what: str) -> NotOursError:
-    return NotOursError(
-        f"{name} is {what}, which is not supported. Use the NBA's liveData feed or PlayByPlayV2."
-    )
-
-
 def is_json(data: bytes) -> bool:
     return bool(re.match(rb"(\xef\xbb\xbf)?\s*(\{|\[\s*[\[\]{])", data))
+
+
+def _check_game(name: str, game: Game) -> None:
+    if game.video_available is not None or (game.actions and game.actions[0].actionId):
+        raise unsupported(name, "PlayByPlayV3")
+    if not GAME_ID.fullmatch(game.id):
+        raise RatingsError(f"{name}: gameId {shortened(game.id)!r} is not an NBA game id.")
 
 
 def decode(name: str, data: bytes) -> Document:
@@ -147,8 +160,8 @@ def decode(name: str, data: bytes) -> Document:
             raise NotOursError(f"{name} is JSON of no known kind.")
         document = DECODER.decode(data)
         if document.game or document.league_schedule or document.result_sets:
-            if document.game and document.game.actions and document.game.actions[0].actionId:
-                raise unsupported(name, "PlayByPlayV3")
+            if document.game:
+                _check_game(name, document.game)
             return document
         keys = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
     except msgspec.ValidationError as error:

@@ -10,13 +10,13 @@ from typing import Any
 import polars as pl
 
 from ..errors import RatingsError
-from .unpack import NotOursError
+from .messages import NotOursError
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 50
 HEAD_CHARACTERS = 256 * 1024
 MAX_COLUMNS = 1_000
-MAX_ROWS = 20_000_000  # thirty seasons of play-by-play are 17 million
+MAX_ROWS = 10_000_000  # a season of play-by-play has about 700,000
 POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 
 
@@ -93,6 +93,8 @@ def _csv(name: str, data: bytes, expected: Collection[str]) -> Sheet:
 
     def cells(positions: list[int]) -> pl.DataFrame:
         _check_rows(name, data.count(newline.encode()))
+        if _cut_short(data, separator, len(header)):
+            raise RatingsError(f"{name} stops in the middle of its last line: it was cut short.")
         overflow = len(header)
         try:
             table = pl.read_csv(
@@ -121,6 +123,12 @@ def _csv(name: str, data: bytes, expected: Collection[str]) -> Sheet:
         return table.select(str(at) for at in positions)
 
     return Sheet(name, header, cells, line + 1, "line", decimal_comma=separator != ",")
+
+
+def _cut_short(data: bytes, separator: str, columns: int) -> bool:
+    *lines, last = data[-HEAD_CHARACTERS:].decode(errors="ignore").split("\n")[-2:]
+    whole = any(len(_split(line, separator)) == columns for line in lines)
+    return whole and 1 < len(_split(last, separator)) < columns
 
 
 def _find_header(lines: list[str], expected: Collection[str]) -> tuple[int, str, list[str]]:

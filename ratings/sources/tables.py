@@ -1,5 +1,6 @@
 """The one place that reads people's tables, however they were typed or saved."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,13 +9,17 @@ from pathlib import Path
 import polars as pl
 
 from ..errors import RatingsError
-from .cells import NO_VALUE, CellError, blank_as_null, to_dates, to_game_ids, to_numbers
+from .cells import NO_VALUE, CellError, to_dates, to_game_ids, to_numbers, to_text
+from .messages import shortened
 from .sheets import Sheet, key, open_sheet
 from .unpack import read_file
 
 LINE = "_line"  # where in its file a row was
+MARGIN = "_margin"  # the first column, where a row of totals is labelled
 GAME_ID = "gameid"
-SHOWN_CHARACTERS = 200
+# The last row of a spreadsheet's table, and the fence around one pasted from Markdown.
+TOTAL = re.compile(r"\s*(grand )?totals?:?\s*$", re.IGNORECASE)
+FENCE = "```"
 
 Schema = Mapping[str, pl.DataType | type[pl.DataType]]
 
@@ -100,11 +105,6 @@ def tidy(sheet: Sheet, layout: Layout, keep_others: bool = False) -> pl.DataFram
     return pl.DataFrame([*columns, *(raw[column] for column in (*others, LINE))])
 
 
-def shortened(text: str) -> str:
-    text = "".join(letter for letter in text[: SHOWN_CHARACTERS + 1] if letter.isprintable())
-    return text if len(text) <= SHOWN_CHARACTERS else f"{text[:SHOWN_CHARACTERS]}…"
-
-
 def _positions(sheet: Sheet, layout: Layout) -> dict[str, int]:
     keys = [key(heading) for heading in sheet.header]
     positions = {}
@@ -131,17 +131,21 @@ def _other_positions(sheet: Sheet, taken: dict[str, int], layout: Layout) -> dic
 
 
 def _rows(sheet: Sheet, positions: dict[str, int], wanted: list[str]) -> pl.DataFrame:
-    """The cells, less empty rows and the repeated headers of files joined end to end."""
+    """The cells, less empty rows, a last row of totals and the headers of files joined on."""
+    if 0 not in positions.values():
+        positions = positions | {MARGIN: 0}
     positions = dict(sorted(positions.items(), key=lambda item: item[1]))
     table = sheet.cells(list(positions.values()))
     table.columns = list(positions)
     table = table.with_row_index(LINE, sheet.first_line)
+    if table.height and any(TOTAL.match(str(cell)) for cell in table.row(-1)):
+        table = table.head(-1)
     suspects = table
     for column in wanted:  # the first column usually clears every row
         cell = pl.col(column)
         if table.schema[column] == pl.String:
             blank = cell.str.strip_chars(" \t\xa0\ufeff").is_in(
-                ["", sheet.header[positions[column]]]
+                ["", FENCE, sheet.header[positions[column]]]
             )
             suspects = suspects.filter(cell.is_null() | blank)
         else:
@@ -158,12 +162,7 @@ def _typed(column: pl.Series, dtype: pl.DataType, sheet: Sheet, filled: bool) ->
         return to_numbers(column, dtype, sheet.decimal_comma)
     if dtype == pl.Date:
         return to_dates(column)
-    if isinstance(column.dtype, pl.List):
-        column = column.cast(pl.List(pl.String)).list.join(", ")
-    text = blank_as_null(column.cast(pl.String).str.strip_chars(), [] if filled else NO_VALUE)
-    if isinstance(dtype, pl.List):
-        return text.str.extract_all(r"[^\s,\[\]'\"]+")
-    return text.cast(dtype)
+    return to_text(column, [] if filled else NO_VALUE).cast(dtype)
 
 
 def refuse_rows(name: str, table: pl.DataFrame, wrong: pl.Expr, column: str, why: str) -> None:

@@ -15,16 +15,18 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ..errors import RatingsError
+from .messages import NotOursError, printable, shortened
 
 MB = 2**20
+CHUNK_BYTES = 64 * 1024
 # The largest public file, a season of flat liveData actions, is about 250 MB unpacked.
 MAX_FILE_BYTES = 1024 * MB
 # Thirty seasons of liveData are 20 GB in 80,000 files.
 MAX_ARCHIVE_BYTES = 32 * 1024 * MB
 MAX_FILES = 200_000
-# Real files shrink up to 50-fold. Small ones are exempt, as they cost nothing to unpack.
+# Real files shrink up to 50-fold. Little is at stake below the floors, so they are always allowed.
 MAX_EXPANSION = 200
-EXEMPT_BYTES = 16 * MB
+FILE_FLOOR_BYTES, ARCHIVE_FLOOR_BYTES = 64 * MB, 1024 * MB
 MAX_LAYERS = 4  # a .json.gz in a .tar.xz has three
 MAX_FOLDER_DEPTH = 32
 
@@ -32,9 +34,10 @@ MAX_FOLDER_DEPTH = 32
 DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,
-    b"BZh9": bz2.open,
+    b"BZh": bz2.open,
 }
-ZIP_MAGIC, TAR_MAGIC, TAR_MAGIC_AT = b"PK\x03\x04", b"ustar", 257
+ZIP_MAGIC = b"PK\x03\x04"
+TAR_MAGIC, TAR_MAGIC_AT = (b"ustar\0", b"ustar  \0"), 257
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".numbers"}
 # In a folder or archive, only files with these endings, or none, are opened.
 DATA_SUFFIXES = {
@@ -44,37 +47,64 @@ DATA_SUFFIXES = {
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
 
-class NotOursError(RatingsError):
-    """A sound file of a kind that is not read: an error if named, passed over if only found."""
-
-
 @dataclass(frozen=True)
 class File:
     name: str
     data: bytes
-    named: bool  # given by the user, rather than found in a folder or archive
 
 
-@dataclass
+Found = Iterator[File | NotOursError]
+Members = Iterator[tuple[str, int, IO[bytes] | None]]  # name, size, content
+
+
 class Allowance:
-    """How many more bytes one file on disk may unpack to."""
+    """How much one file on disk may unpack to, in each file that it holds and in all."""
 
-    name: str
-    left: int
+    def __init__(self, name: str, size: int) -> None:
+        self.name = name
+        self.each = min(max(size * MAX_EXPANSION, FILE_FLOOR_BYTES), MAX_FILE_BYTES)
+        self.left = min(max(size * MAX_EXPANSION, ARCHIVE_FLOOR_BYTES), MAX_ARCHIVE_BYTES)
+
+    def check_file(self, name: str, size: int) -> None:
+        if size > MAX_FILE_BYTES:
+            raise RatingsError(
+                f"{name} is too large: the limit is {MAX_FILE_BYTES // MB:,} MB a file, unpacked. "
+                "Split it by season."
+            )
+        if size > self.each:
+            raise self._exceeded()
 
     def spend(self, size: int) -> None:
         self.left -= size
         if self.left < 0:
-            raise RatingsError(
-                f"{self.name} unpacks to more than {MAX_EXPANSION} times its size or "
-                f"{MAX_ARCHIVE_BYTES // MB:,} MB, which is the limit."
-            )
+            raise self._exceeded()
+
+    def _exceeded(self) -> RatingsError:
+        return RatingsError(
+            f"{self.name} is too large when unpacked: the limits are {MAX_EXPANSION} times its "
+            f"packed size and {MAX_ARCHIVE_BYTES // MB:,} MB."
+        )
 
 
-def unpack(path: Path) -> Iterator[File | NotOursError]:
+class Metered(io.RawIOBase):
+    """A decompressor whose output, read or skipped, is charged to an allowance."""
+
+    def __init__(self, stream: Any, allowance: Allowance) -> None:
+        self.stream, self.allowance = stream, allowance
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size: int = self.stream.readinto(buffer)
+        self.allowance.spend(size)
+        return size
+
+
+def unpack(path: Path) -> Found:
     """Every file at `path`, in name order, or the reason for not opening it."""
     with reading(str(path)):
-        found = _walk(path, set(), 0) if path.is_dir() else _open(path, named=True)
+        found = _walk(path, set(), 0) if path.is_dir() else _open(path)
         for count, file in enumerate(found, 1):
             if count > MAX_FILES:
                 raise RatingsError(f"{path} holds more than {MAX_FILES:,} files, the limit.")
@@ -103,7 +133,7 @@ def reading(name: str) -> Iterator[None]:
         raise RatingsError(f"{name} cannot be read: {cause}.") from None
 
 
-def _walk(folder: Path, seen: set[Path], depth: int) -> Iterator[File | NotOursError]:
+def _walk(folder: Path, seen: set[Path], depth: int) -> Found:
     if depth > MAX_FOLDER_DEPTH:
         raise RatingsError(f"{folder} is more than {MAX_FOLDER_DEPTH} folders deep, the limit.")
     seen.add(folder.resolve())
@@ -114,65 +144,62 @@ def _walk(folder: Path, seen: set[Path], depth: int) -> Iterator[File | NotOursE
             if path.resolve() not in seen:  # links can form loops
                 yield from _walk(path, seen, depth + 1)
         elif path.is_file() and _promising(path.name):
-            yield from _open(path, named=False)
+            yield from _open(path)
         else:
-            yield _stranger(str(path))
+            yield _stranger(printable(str(path)))
 
 
-def _open(path: Path, named: bool) -> Iterator[File | NotOursError]:
+def _open(path: Path) -> Found:
     if path.suffix.lower() in WORKBOOKS:
-        raise _stranger(str(path))
-    with reading(str(path)), path.open("rb") as stream:
-        size = os.fstat(stream.fileno()).st_size or MAX_FILE_BYTES  # a pipe has no size
-        allowed = min(max(size * MAX_EXPANSION, EXEMPT_BYTES), MAX_ARCHIVE_BYTES)
-        if size > MAX_FILE_BYTES and not _packed(stream.peek(tarfile.BLOCKSIZE)):
-            raise _too_large(str(path))
-        yield from _unwrap(str(path), stream, named, Allowance(str(path), allowed), 0)
+        raise _stranger(printable(str(path)))
+    name = printable(str(path))
+    with reading(name), path.open("rb") as stream:
+        size = os.fstat(stream.fileno()).st_size
+        allowance = Allowance(name, size or MAX_FILE_BYTES)  # a pipe has no size
+        if not _packed(stream.peek(tarfile.BLOCKSIZE)):
+            allowance.check_file(name, size)
+        yield from _unwrap(name, stream, allowance, 0)
 
 
 def _packed(head: bytes) -> bool:
     return head.startswith((*DECOMPRESSORS, ZIP_MAGIC)) or head.startswith(TAR_MAGIC, TAR_MAGIC_AT)
 
 
-def _unwrap(
-    name: str, stream: Any, named: bool, allowance: Allowance, layers: int
-) -> Iterator[File | NotOursError]:
+def _unwrap(name: str, stream: Any, allowance: Allowance, layers: int) -> Found:
     head = stream.peek(tarfile.BLOCKSIZE)
     if not _packed(head):
-        yield File(name, _read(name, stream, allowance), named)
+        yield File(name, _read(name, stream, allowance))
         return
     if layers == MAX_LAYERS:
         raise RatingsError(f"{name} is packed more than {MAX_LAYERS} layers deep, the limit.")
     for magic, decompress in DECOMPRESSORS.items():
         if head.startswith(magic):
-            inner = io.BufferedReader(decompress(stream), MB)
-            yield from _unwrap(name, inner, named, allowance, layers + 1)
-            while chunk := inner.read(MB):  # the checksum comes last, after a tar's end
-                allowance.spend(len(chunk))
+            inner = io.BufferedReader(Metered(decompress(stream), allowance), CHUNK_BYTES)
+            yield from _unwrap(name, inner, allowance, layers + 1)
+            while inner.read(CHUNK_BYTES):  # the checksum comes last, after a tar's end
+                pass
             return
-    members = _zip_members if head.startswith(ZIP_MAGIC) else _tar_members
-    for member, size, content in members(name, stream, allowance):
-        inside = f"{name}:{member}"
-        if size > MAX_FILE_BYTES:
-            raise _too_large(inside)
+    members = (
+        _zip_members(name, stream, allowance)
+        if head.startswith(ZIP_MAGIC)
+        else _tar_members(stream)
+    )
+    for member, size, content in members:
+        inside = f"{name}:{shortened(member)}"
         if content is None or not _promising(member):
-            allowance.spend(size)
             yield _stranger(inside)
-        else:
-            with reading(inside):
-                yield from _unwrap(inside, content, False, allowance, layers + 1)
+            continue
+        allowance.check_file(inside, size)
+        with reading(inside):
+            yield from _unwrap(inside, content, allowance, layers + 1)
 
 
-Members = Iterator[tuple[str, int, IO[bytes] | None]]
-
-
-def _tar_members(name: str, stream: IO[bytes], allowance: Allowance) -> Members:
-    with tarfile.open(fileobj=stream, mode="r|", bufsize=64 * 1024) as archive:
+def _tar_members(stream: IO[bytes]) -> Members:
+    with tarfile.open(fileobj=stream, mode="r|", bufsize=CHUNK_BYTES) as archive:
         for member in archive:
-            allowance.spend(tarfile.BLOCKSIZE)
             if not member.isdir():
-                content = archive.extractfile(member) if member.isfile() else None
-                yield member.name, member.size, content
+                plain = member.isfile() and not member.issparse()  # links are never followed
+                yield member.name, member.size, archive.extractfile(member) if plain else None
 
 
 def _zip_members(name: str, stream: IO[bytes], allowance: Allowance) -> Members:
@@ -183,7 +210,7 @@ def _zip_members(name: str, stream: IO[bytes], allowance: Allowance) -> Members:
             if member.is_dir():
                 continue
             try:
-                content = archive.open(member)
+                content = io.BufferedReader(Metered(archive.open(member), allowance))
             except RuntimeError:
                 raise RatingsError(
                     f"{name} is encrypted or compressed in an unusual way. Unzip it first."
@@ -194,9 +221,8 @@ def _zip_members(name: str, stream: IO[bytes], allowance: Allowance) -> Members:
 def _read(name: str, stream: IO[bytes], allowance: Allowance) -> bytes:
     data = io.BytesIO()
     while chunk := stream.read(MB):
-        allowance.spend(data.write(chunk))
-        if data.tell() > MAX_FILE_BYTES:
-            raise _too_large(name)
+        data.write(chunk)
+        allowance.check_file(name, data.tell())
     return data.getvalue()
 
 
@@ -218,11 +244,4 @@ def _stranger(name: str) -> NotOursError:
 def _workbook(name: str) -> NotOursError:
     return NotOursError(
         f"{name} is a spreadsheet workbook, which is not supported. Save it as CSV UTF-8."
-    )
-
-
-def _too_large(name: str) -> RatingsError:
-    return RatingsError(
-        f"{name} is too large: the limit is {MAX_FILE_BYTES // MB:,} MB a file, unpacked. "
-        "Split it by season."
     )
