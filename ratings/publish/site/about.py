@@ -1,0 +1,55 @@
+"""The pages about the ratings: how they are made, and the state of the data."""
+
+import math
+
+import polars as pl
+
+from ...resources import sql
+from ...warehouse import frames
+from .. import formats
+from . import charts
+from .downloads import TABLES
+from .rows import rows
+from .writer import Site
+
+RECENT_GAMES = 100
+
+
+def write_methods(site: Site) -> None:
+    curve = site.edition.read("tuning_curve")
+    site.write(
+        "methods.html",
+        "site/methods.html",
+        tuning=None if curve.is_empty() else rows(curve)[0],
+        picture=None if curve.is_empty() else _draw_curve(curve),
+    )
+
+
+def write_data(site: Site) -> None:
+    edition = site.edition
+    [recent] = rows(frames.read(edition.con, sql("health/recent_games"), games=RECENT_GAMES))
+    site.write(
+        "data.html",
+        "site/data.html",
+        left_out=edition.left_out,
+        seasons=rows(edition.read("seasons")),
+        recent=recent,
+        match_rate=recent.matched / recent.compared if recent.compared else None,
+        tables=TABLES,
+    )
+
+
+def _draw_curve(curve: pl.DataFrame) -> dict[str, object]:
+    """Held-out error against λ on a logarithmic axis, with a dot at the chosen λ."""
+    curve = curve.with_columns(
+        power=pl.col("penalty").log10(),
+        low=pl.col("error") - pl.col("standard_error"),
+        high=pl.col("error") + pl.col("standard_error"),
+    )
+    x = charts.covering(curve["power"], label=lambda power: formats.whole(10**power), ticks=6)
+    y = charts.covering(curve["low"], curve["high"], label=formats.whole).upright()
+    bands = map(y.place, ("low", "error", "high"))
+    [trace] = rows(charts.traces(curve, ["chosen"], x.place("power"), *bands))
+    nearest = curve.sort((pl.col("power") - math.log10(trace.chosen)).abs())
+    dot = nearest.select(charts.point(x.place("power"), y.place("error")))[0, 0]
+    return {"x": x, "y": y, "trace": trace._replace(dot=dot, whisker=None)}

@@ -1,0 +1,97 @@
+"""A permanent page for each snapshot, each past season's final boards, and the Atom feed."""
+
+import calendar
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+import polars as pl
+
+from .boards import teams_in
+from .catalog import MODELS
+from .edition import rating_axis, with_bars
+from .rows import Row, rows, rows_by
+from .writer import Site
+
+FEED_ENTRIES = 14
+FEED_LEADERS = 10
+
+
+class Month(NamedTuple):
+    first: date
+    # Whole weeks from Monday: each day's number (0 outside the month) and its snapshot, if any.
+    days: list[tuple[int, Row]]
+
+
+def write(site: Site) -> None:
+    snapshots = site.edition.snapshots
+    for snapshot in rows(snapshots):
+        if not site.reuse(snapshot.page, snapshot.created_at, snapshot.standing):
+            ratings = _ratings(site, snapshot).drop_nulls("rank")
+            site.write(
+                snapshot.page,
+                "site/snapshot.html",
+                snapshot=snapshot,
+                archived=True,
+                ratings=rows_by(ratings, "model"),
+            )
+    finals = rows(snapshots.filter("ends_past_season"))
+    for snapshot in finals:
+        _write_final_boards(site, snapshot)
+    standing = rows_by(snapshots.filter("standing").reverse(), "season")
+    site.write(
+        "archive/index.html",
+        "site/archive.html",
+        seasons={season: _months(nights[::-1]) for season, nights in standing.items()},
+        finals={snapshot.season: snapshot for snapshot in finals},
+        replaced=rows_by(snapshots.filter(~pl.col("standing")).reverse(), "season"),
+    )
+
+
+def write_feed(site: Site) -> None:
+    latest = site.edition.snapshots.filter("standing").tail(FEED_ENTRIES).reverse()
+    leaders = _read(site, latest["snapshot_id"].to_list(), worst_rank=FEED_LEADERS)
+    site.write(
+        "feed.xml",
+        "site/feed.xml",
+        entries=rows(latest),
+        updated=latest["created_at"].max(),
+        leaders=rows_by(leaders, "snapshot_id", "model"),
+    )
+
+
+def _write_final_boards(site: Site, snapshot: Row) -> None:
+    for model in MODELS:
+        name = f"archive/{snapshot.season}-{model.key}.html"
+        if not site.reuse(name, snapshot.page, snapshot.created_at):
+            ratings = _ratings(site, snapshot)
+            axis = rating_axis(ratings)
+            site.write(
+                name,
+                "site/board.html",
+                snapshot=snapshot,
+                archived=True,
+                model=model,
+                ratings=rows(with_bars(ratings.filter(model=model.key), axis)),
+                axis=axis,
+                teams=teams_in(ratings),
+            )
+
+
+def _ratings(site: Site, snapshot: Row) -> pl.DataFrame:
+    return _read(site, [snapshot.snapshot_id])
+
+
+def _read(site: Site, ids: list[int], worst_rank: int | None = None) -> pl.DataFrame:
+    return site.edition.read(
+        "archived_ratings", ids=ids, first=min(ids), last=max(ids), worst_rank=worst_rank
+    )
+
+
+def _months(nights: list[Row]) -> list[Month]:
+    months = []
+    for first, in_month in groupby(nights, lambda night: night.as_of.replace(day=1)):
+        by_day = {night.as_of.day: night for night in in_month}
+        days = calendar.Calendar().itermonthdays(first.year, first.month)
+        months.append(Month(first, [(day, by_day.get(day)) for day in days]))
+    return months

@@ -1,0 +1,38 @@
+"""The comparison page, and the draws that it loads.
+
+The draws are scripts because a page opened from a folder may load those but may not fetch. One
+script per team keeps both the download and the number of files small.
+"""
+
+import json
+from base64 import b64encode
+from collections import defaultdict
+
+import polars as pl
+
+from .rows import row_by, rows
+from .writer import Site
+
+
+def write(site: Site) -> None:
+    edition = site.edition
+    ratings = row_by(edition.leaderboard.select("player_id", "model", "net"), "player_id", "model")
+    team_of = dict(edition.players.select("player_id", "team_id").iter_rows())
+    teams: defaultdict[int, defaultdict[int, dict[str, object]]]
+    teams = defaultdict(lambda: defaultdict(dict))
+    for model, draws in edition.draws.items():
+        for player_id, hundredths in zip(draws.player_ids.tolist(), draws.hundredths, strict=True):
+            teams[team_of[player_id]][player_id][model] = {
+                "net": ratings[player_id, model].net,
+                "draws": b64encode(hundredths.tobytes()).decode(),
+            }
+    stamp = f"{edition.snapshot.as_of}-v{edition.snapshot.version}"
+    for team_id, players in teams.items():
+        script = f'receiveDraws("{stamp}", {json.dumps(players)});\n'
+        site.path(f"draws/{team_id}.js").write_text(script, encoding="ascii")
+    label = pl.format("{} ({})", "name", "team")
+    numbered = pl.format("{} {}", label, "player_id")
+    choices = edition.players.with_columns(
+        label=pl.when(label.is_unique()).then(label).otherwise(numbered)
+    )
+    site.write("compare.html", "site/compare.html", players=rows(choices), stamp=stamp)

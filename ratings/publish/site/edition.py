@@ -1,0 +1,87 @@
+"""What the database holds tonight: the frames that more than one page needs, each read once."""
+
+from functools import cached_property
+
+import polars as pl
+
+from ...league import season_of
+from ...resources import sql
+from ...warehouse import frames
+from ...warehouse.connection import Connection, value
+from ..report.gaps import read_gaps
+from . import charts
+from .catalog import MODELS
+from .draws import Draws, unpack
+from .lineups import Lineups, draw_lineups
+from .rows import Row, rows
+
+PARTS = ("net", "offense", "defense")
+
+
+class Edition:
+    def __init__(self, con: Connection) -> None:
+        self.con = con
+        self.simulated = bool(value(con, "SELECT simulated FROM league"))
+        self.snapshots = self.read("snapshots")
+        self.snapshot: Row = next(iter(rows(self.snapshots.filter("standing").tail(1))), None)
+        self.season: str = self.snapshot.season if self.snapshot else ""
+        self.left_out = read_gaps(con)
+        self.games_lacked = sum(season_of(game.game_id) >= self.season for game in self.left_out)
+
+    def read(self, query: str, **parameters: object) -> pl.DataFrame:
+        """The result of a query in sql/site."""
+        return frames.read(self.con, sql(f"site/{query}"), **parameters)
+
+    def view(self, name: str) -> pl.DataFrame:
+        return frames.read(self.con, f"FROM {name}")
+
+    @cached_property
+    def leaderboard(self) -> pl.DataFrame:
+        return self.view("leaderboard")
+
+    @cached_property
+    def shooting(self) -> pl.DataFrame:
+        return self.view("shooting")
+
+    @cached_property
+    def projections(self) -> pl.DataFrame:
+        return self.view("projections")
+
+    @cached_property
+    def on_off(self) -> pl.DataFrame:
+        return self.read("on_off", season=self.season)
+
+    @cached_property
+    def rating_axis(self) -> charts.Axis:
+        return rating_axis(self.leaderboard)
+
+    @cached_property
+    def ratings(self) -> pl.DataFrame:
+        """The leaderboard with its intervals placed, on one scale for every model and part."""
+        return with_bars(self.leaderboard, self.rating_axis)
+
+    @cached_property
+    def players(self) -> pl.DataFrame:
+        """One row for each player of the season, from the first model that rates him."""
+        order = pl.col("model").cast(pl.Enum([model.key for model in MODELS]), strict=False)
+        ordered = self.leaderboard.sort(order, maintain_order=True, nulls_last=True)
+        return ordered.unique("player_id", keep="first", maintain_order=True)
+
+    @cached_property
+    def lineups(self) -> Lineups:
+        return draw_lineups(self.read("lineups", season=self.season), self.players)
+
+    @cached_property
+    def draws(self) -> dict[str, Draws]:
+        return unpack(self.view("rating_draws"))
+
+
+def rating_axis(ratings: pl.DataFrame) -> charts.Axis:
+    ends = (ratings[f"{part}_{end}"] for part in PARTS for end in ("low", "high"))
+    return charts.covering(*ends, pl.Series([0]), label=charts.RATING)
+
+
+def with_bars(ratings: pl.DataFrame, axis: charts.Axis) -> pl.DataFrame:
+    return ratings.with_columns(
+        charts.bar(axis, f"{part}_bar", f"{part}_low", part, f"{part}_high") for part in PARTS
+    )

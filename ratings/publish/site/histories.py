@@ -1,0 +1,70 @@
+"""Each player's season so far, as the lines and bands of his charts."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from . import charts
+from .catalog import STATS
+from .edition import Edition
+from .rows import Row, row_by
+from .shooting import percentage_axis
+
+# The most snapshots that a chart shows. More would be closer together than its line is thick.
+RATING_POINTS = 42
+SHOOTING_POINTS = 21
+
+
+@dataclass(frozen=True)
+class Histories:
+    starts_now: bool
+    dates: charts.Axis
+    rating_axis: charts.Axis
+    shooting_axes: dict[str, charts.Axis]
+    ratings: dict[Any, Row]  # By player and model.
+    shooting: dict[Any, Row]  # By player and stat.
+
+
+def trace_histories(edition: Edition) -> Histories:
+    ratings = _history(edition, "rating_history", RATING_POINTS)
+    estimates = _history(edition, "shooting_history", SHOOTING_POINTS)
+    raws = edition.read("raw_shooting", season=edition.season, as_of=edition.snapshot.as_of)
+    dates = charts.calendar(edition.snapshot.season_began, edition.snapshot.as_of)
+    x = dates.place("as_of")
+
+    y = charts.covering(ratings["low"], ratings["high"], label=charts.RATING, ticks=5).upright()
+    bands = map(y.place, ("low", "net", "high"))
+    rating_traces = charts.traces(ratings, ["player_id", "model"], x, *bands)
+
+    axes, shooting_traces = {}, []
+    by = ["player_id", "stat"]
+    for stat in STATS:
+        axis = axes[stat] = percentage_axis(edition.shooting.filter(stat=stat)).upright()
+        bands = map(axis.place, ("low", "estimate", "high"))
+        raw_lines = (
+            raws.filter(stat=stat)
+            .select(*by, raw=charts.point(x, axis.place("raw")))
+            .group_by(by)
+            .agg(pl.col("raw").str.join(" "))
+        )
+        traces = charts.traces(estimates.filter(stat=stat), by, x, *bands)
+        shooting_traces.append(traces.join(raw_lines, on=by, how="left"))
+    return Histories(
+        ratings["as_of"].n_unique() == 1,
+        dates,
+        y,
+        axes,
+        row_by(rating_traces, "player_id", "model"),
+        row_by(pl.concat(shooting_traces), *by),
+    )
+
+
+def _history(edition: Edition, query: str, points: int) -> pl.DataFrame:
+    """Rows from evenly spaced snapshots of the season, ending with the current one."""
+    season = edition.snapshots.filter("standing", season=edition.season)
+    shown = season.reverse().gather_every(math.ceil(season.height / points)).reverse()
+    ids = shown["snapshot_id"].to_list()
+    found = edition.read(query, ids=ids, first=min(ids), last=max(ids))
+    return shown.select("snapshot_id", "as_of").join(found, on="snapshot_id", maintain_order="left")

@@ -1,0 +1,54 @@
+"""The whole site, from the database alone. `SECTIONS` lists every kind of page."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from ...resources import TEMPLATES
+from ...warehouse.connection import Connection
+from . import about, archive, boards, compare, downloads, movers, players, shooting, teams
+from .edition import Edition
+from .writer import Site
+
+
+class Section(NamedTuple):
+    write: Callable[[Site], None]
+    label: str | None = None  # Its entry in the menu, which leads to `page`.
+    page: str | None = None
+    needs_snapshot: bool = True
+
+
+def copy_assets(site: Site) -> None:
+    for asset in TEMPLATES.joinpath("site", "assets").iterdir():
+        site.path(f"assets/{asset.name}").write_bytes(asset.read_bytes())
+
+
+SECTIONS = (
+    Section(boards.write, "Ratings", "index.html", needs_snapshot=False),
+    Section(shooting.write, "Shooting", "shooting/fg3-season.html"),
+    Section(teams.write, "Teams", "teams/index.html"),
+    Section(movers.write, "Movers", "movers.html"),
+    Section(compare.write, "Compare", "compare.html"),
+    Section(archive.write, "Archive", "archive/index.html"),
+    Section(about.write_methods, "Methods", "methods.html", needs_snapshot=False),
+    Section(about.write_data, "Data", "data.html", needs_snapshot=False),
+    Section(players.write),
+    Section(downloads.write),
+    Section(archive.write_feed),
+    Section(copy_assets, needs_snapshot=False),
+)
+
+
+def render_site(con: Connection, folder: Path, previous: Path | None, url: str | None) -> None:
+    """Write the site into an empty folder.
+
+    Unchanged archive pages are hard-linked from the site in `previous`. `url` is the site's public
+    address, which only the Atom feed needs.
+    """
+    edition = Edition(con)
+    sections = [each for each in SECTIONS if edition.snapshot or not each.needs_snapshot]
+    menu = tuple((section.label, section.page) for section in sections if section.label)
+    site = Site(edition, folder, previous, menu=menu, url=f"{url.rstrip('/')}/" if url else "")
+    for section in sections:
+        section.write(site)
+    site.finish()

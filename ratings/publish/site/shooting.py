@@ -1,0 +1,72 @@
+"""A board for each shooting stat and span, with a picture of its shrinkage."""
+
+from itertools import product
+
+import polars as pl
+
+from .. import formats
+from . import charts
+from .boards import teams_in
+from .catalog import SPANS, STATS
+from .environment import macros
+from .rows import row_by, rows
+from .writer import Site
+
+MARKDOWN_LEADERS = 25
+# Percentages on a handful of shots run from 0 to 100, and would squeeze everyone else.
+RAW_OFF_SCALE = 0.1
+
+
+def write(site: Site) -> None:
+    edition = site.edition
+    priors = row_by(edition.read("shooting_priors"), "stat", "span")
+    projections = row_by(edition.projections, "player_id", "stat")
+    # The same cells end a player's row in every span.
+    cells: dict[str, dict[int, str]] = {stat: {} for stat in STATS}
+    draw = macros("site/parts.html").projection_cells
+    for (player_id, stat), projection in projections.items():
+        cells[stat][player_id] = draw(projection)
+    leaders = {}
+    for stat, span in product(STATS, SPANS):
+        shooters = edition.shooting.filter(pl.col("attempts") > 0, stat=stat, span=span)
+        axis = percentage_axis(shooters)
+        raw = axis.place("raw")
+        board = rows(
+            shooters.with_columns(
+                charts.bar(axis, "bar", "low", "estimate", "high"),
+                raw_place=pl.when(raw.is_between(0, 100)).then(raw),
+            )
+        )
+        leaders[stat, span] = board[:MARKDOWN_LEADERS]
+        site.write(
+            f"shooting/{stat}-{span}.html",
+            "site/shooting.html",
+            stat=stat,
+            span=span,
+            shooters=board,
+            teams=teams_in(shooters),
+            axis=axis,
+            prior=priors.get((stat, span)),
+            projections=cells[stat],
+            picture=_shrinkage(shooters, axis.upright()),
+        )
+    site.write("shooting.md", "markdown/shooting.md", leaders=leaders, projections=projections)
+
+
+def percentage_axis(shooters: pl.DataFrame) -> charts.Axis:
+    """Covers every interval, and all but the most extreme raw percentages."""
+    usual = pl.Series([shooters["raw"].quantile(at) for at in (RAW_OFF_SCALE, 1 - RAW_OFF_SCALE)])
+    ends = shooters["low"], shooters["high"], usual
+    return charts.covering(*ends, label=charts.PERCENTAGE, finest=0.01)
+
+
+def _shrinkage(shooters: pl.DataFrame, y: charts.Axis) -> dict[str, object]:
+    """Paths for each player's raw percentage, his estimate and the pull between, by attempts."""
+    x = charts.covering(shooters["attempts"], pl.Series([0]), label=formats.whole, ticks=6)
+    before, after = (charts.point(x.place("attempts"), y.place(at)) for at in ("raw", "estimate"))
+    paths = shooters.select(
+        pull=pl.format("M{} {}", before, after).str.join(),
+        before=pl.format("M{}h0", before).str.join(),
+        after=pl.format("M{}h0", after).str.join(),
+    )
+    return {"x": x, "y": y, **paths.row(0, named=True)}

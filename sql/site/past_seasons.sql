@@ -1,0 +1,9 @@
+-- One row per player, model and snapshot in $ids, newest season first.
+SELECT
+    snapshot_id, season, model, player_id, coalesce(abbreviation, team_id::VARCHAR) AS team,
+    minutes, net, net_low, net_high, rank, rank_low, rank_high
+FROM rating_history
+JOIN snapshots USING (snapshot_id)
+LEFT JOIN teams USING (team_id)
+WHERE snapshot_id IN (SELECT unnest($ids::INTEGER[]))
+ORDER BY season DESC

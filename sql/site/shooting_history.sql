@@ -1,0 +1,5 @@
+-- One row per snapshot, stat and player, for the season span.
+SELECT snapshot_id, stat, player_id, estimate, low, high
+FROM shooting_history
+WHERE snapshot_id BETWEEN $first AND $last AND snapshot_id IN (SELECT unnest($ids))
+    AND span = 'season'

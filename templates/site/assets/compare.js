@@ -1,0 +1,131 @@
+// Compares two players from their paired draws, with the arithmetic of the SQL macro `compare`.
+const form = document.getElementById("pick");
+const options = [...document.getElementById("players").options];
+const received = {};
+const requests = {};
+
+// Called by each script in draws/. Draws from another night would not pair with these.
+function receiveDraws(snapshot, players) {
+  if (snapshot === form.dataset.snapshot) Object.assign(received, players);
+}
+
+function load({ team }) {
+  return (requests[team] ??= new Promise((done) => {
+    const script = document.createElement("script");
+    script.src = `draws/${team}.js?v=${form.dataset.snapshot}`;
+    script.onload = script.onerror = done;
+    document.head.append(script);
+  }));
+}
+
+// Python rounds a number's exact value, and ties to even; toFixed does not.
+function fixed(value, digits) {
+  const style = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  const format = new Intl.NumberFormat("en-US", { ...style, roundingMode: "halfEven" });
+  return format.format(value.toFixed(60));
+}
+
+function signed(value, digits = 1) {
+  const size = fixed(Math.abs(value), digits);
+  return Number(size) === 0 ? size : (value > 0 ? "+" : "−") + size;
+}
+
+const chance = (share) => (share < 0.01 ? "<1%" : share > 0.99 ? ">99%" : `${fixed(100 * share, 0)}%`);
+const toSixPlaces = (value) => Math.round(value * 1e6) / 1e6;
+const hundredths = (text) => new Int16Array(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
+
+function quantile(sorted, share) {
+  const position = share * (sorted.length - 1);
+  const [below, above] = [sorted[Math.floor(position)], sorted[Math.ceil(position)]];
+  return toSixPlaces(below + (position % 1) * (above - below));
+}
+
+function drawHistogram(card, differences) {
+  const columns = [...card.querySelectorAll("rect")];
+  // Five steps either way, so that the labels fall on whole numbers.
+  const reach = 5 * (Math.floor(Math.max(-differences[0], differences.at(-1)) / 5) + 1);
+  const counts = columns.map(() => 0);
+  for (const each of differences) counts[Math.floor(((each / reach + 1) / 2) * columns.length)]++;
+  columns.forEach((column, index) => {
+    const height = counts[index] / Math.max(...counts);
+    column.setAttribute("y", 1 - height);
+    column.setAttribute("height", height);
+  });
+  for (const label of card.querySelectorAll("[data-place]")) {
+    label.textContent = signed((label.dataset.place / 50 - 1) * reach, 0);
+  }
+}
+
+function fill(card, pair) {
+  const [a, b] = pair.map((player) => received[player.id][card.dataset.model]);
+  card.hidden = !a || !b;
+  if (card.hidden) return;
+  const theirs = hundredths(b.draws);
+  const differences = Float64Array.from(hundredths(a.draws), (his, i) => (his - theirs[i]) / 100).sort();
+  const wins = differences.reduce((sum, each) => sum + (1 + Math.sign(each)) / 2, 0);
+  const texts = {
+    a: signed(a.net),
+    b: signed(b.net),
+    difference: signed(toSixPlaces(a.net - b.net)),
+    interval: [0.025, 0.975].map((share) => signed(quantile(differences, share))).join(" to "),
+    chance: chance(wins / differences.length),
+    first: `for ${pair[0].name}`,
+  };
+  for (const slot of card.querySelectorAll("[data-show]")) slot.textContent = texts[slot.dataset.show];
+  card.querySelectorAll("[data-player]").forEach((link, index) => {
+    link.textContent = pair[index].name;
+    link.href = `players/${pair[index].id}.html`;
+  });
+  drawHistogram(card, differences);
+}
+
+function matches(field) {
+  const exact = options.filter((option) => option.value === field.value);
+  const named = options.filter((option) => plain(option.dataset.name) === plain(field.value));
+  const partly = options.filter((option) => plain(option.value).includes(plain(field.value)));
+  return [exact, named].find((found) => found.length) ?? partly;
+}
+
+function explain(field, found) {
+  if (!field.value.trim()) return "Choose two players.";
+  if (!found.length) return `No player this season is called “${field.value}”.`;
+  const names = found.slice(0, 5).map((option) => option.value).join(", ");
+  return `“${field.value}” could be ${names}${found.length > 5 ? " or others" : ""}.`;
+}
+
+function report(problem) {
+  Object.assign(document.getElementById("problem"), { hidden: !problem, textContent: problem });
+  document.getElementById("result").hidden = Boolean(problem);
+}
+
+const fields = [...form.elements];
+let latest = 0;
+
+async function compare() {
+  const attempt = ++latest;
+  const found = fields.map(matches);
+  const pair = found.map((each) => (each.length === 1 ? each[0].dataset : null));
+  remember(fields.map((field, index) => [field.name, pair[index]?.id]));
+  const unsure = pair.indexOf(null);
+  if (unsure >= 0) return report(explain(fields[unsure], found[unsure]));
+  if (pair[0].id === pair[1].id) return report("Choose two different players.");
+  await Promise.all(pair.map(load));
+  if (attempt !== latest) return;
+  if (!pair.every((player) => player.id in received)) {
+    return report("The draws did not load, or newer ratings are out. Reload this page.");
+  }
+  for (const card of document.querySelectorAll("[data-model]")) fill(card, pair);
+  report("");
+}
+
+// With no players in the address, start from the top two.
+fields.forEach((field, index) => {
+  const asked = state.get(field.name) ?? "";
+  const chosen = options.find((option) => option.dataset.id === asked);
+  field.value = state.has("a") || state.has("b") ? (chosen?.value ?? asked) : options[index].value;
+  field.addEventListener("focus", () => field.select());
+});
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("input", compare);
+form.hidden = false;
+compare();
