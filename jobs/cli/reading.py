@@ -120,7 +120,7 @@ def sql(
     """Run a query on the published database, read-only."""
     with _published(ctx) as con:
         answer = con.execute(query)
-        if answer.description:
+        if answer is not None and answer.description:
             columns = [column[0] for column in answer.description]
             show(columns, chain.from_iterable(iter(lambda: answer.fetchmany(10_000), [])), format)
 
