@@ -1,4 +1,4 @@
-"""The nightly shooting refit."""
+"""The shooting refit: `prepare` once a season, then `rate` each night."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -6,65 +6,130 @@ from datetime import date
 import polars as pl
 
 from ratings.court.rolling import STATS, span_totals
-from ratings.league import season_length
+from ratings.errors import RatingsError
+from ratings.league import season_name, start_year
 from ratings.models.history import History
 
-from .normal import Z_95
+from . import forecast, league, learning, projection
+from .normal import Floats, interval, shrunk_percentage
+from .records import past_records, records
+from .regression import Weights
+from .shrinkage import Prior
+
+# Older seasons are ignored, so that the work does not grow with the archive.
+SEASONS_USED = 8
 
 
 @dataclass(frozen=True)
 class Earlier:
-    league: pl.DataFrame
+    """What earlier seasons tell: μ and τ², the fitted weights, and each player's record."""
+
+    priors: pl.DataFrame
+    weights: pl.DataFrame
+    past: pl.DataFrame
 
 
 @dataclass(frozen=True)
 class Shooting:
+    """The rows of `shooting_history`, `shooting_priors` and `projection_history`."""
+
     estimates: pl.DataFrame
     priors: pl.DataFrame
     projections: pl.DataFrame
 
 
 def prepare(earlier: History, season: str) -> Earlier:
+    """Learn from the regular seasons before `season`. Any other games are ignored."""
+    oldest = season_name(start_year(season) - SEASONS_USED)
+    lines = earlier.before(season).player_games.filter(
+        pl.col("season") >= oldest, season_type="regular"
+    )
+    learned = learning.learn_for(season, lines, earlier.players)
     return Earlier(
-        pl.DataFrame({"stat": STATS, "mean": [0.35, 0.5, 0.75], "variance": [1e-3, 3e-3, 7e-3]})
+        pl.DataFrame([{"stat": stat, **prior._asdict()} for stat, prior in learned.priors.items()]),
+        pl.DataFrame(
+            {"stat": stat, "part": part, "term": term, "weight": weight}
+            for stat, model in learned.models.items()
+            for part, weights in model.items()
+            for term, weight in weights.items()
+        ),
+        past_records(lines, season),
     )
 
 
 def rate(history: History, earlier: Earlier, as_of: date) -> Shooting:
-    made, attempts, mean = pl.col("made"), pl.col("attempts"), pl.col("mean")
-    estimate = pl.col("estimate")
-    lines = history.player_games
-    totals = span_totals(lines, as_of)
-    padding = mean * (1 - mean) / pl.col("variance")
-    margin = Z_95 * (mean * (1 - mean) / (attempts + padding)).sqrt()
-    joined = totals.join(earlier.league, on="stat")
-    estimates = (
-        joined.with_columns(
-            raw=pl.when(attempts > 0).then(made / attempts),
-            estimate=(made + padding * mean) / (attempts + padding),
-        )
-        .with_columns(low=(estimate - margin).clip(0, 1), high=(estimate + margin).clip(0, 1))
-        .drop("mean", "variance")
+    """Estimates for every span, and projections, from one regular season's games up to `as_of`.
+
+    A player whose team has no games left has no projection.
+    """
+    shooting = _rate(history, earlier, as_of)
+    ahead = shooting.projections.filter(pl.col("games_left") > 0)
+    return Shooting(shooting.estimates, shooting.priors, ahead)
+
+
+def project_shooting(
+    history: History, season: str | None = None, as_of: date | None = None
+) -> pl.DataFrame:
+    """Each player's percentage over the rest of a regular season, and his makes at its end.
+
+    Both have 95% predictive intervals, which are null when no games are left. `pace_made` is the
+    naive total. The default is the latest season, from all its games or those up to `as_of`.
+    """
+    known = history.until(as_of or date.max)
+    regular = known.player_games.filter(season_type="regular")
+    season = season or max(regular["season"].unique(), default=None)
+    if season is None or season not in regular["season"]:
+        raise RatingsError("There are no regular-season games of that season and date.")
+    current = known.regular_season(season)
+    last_day = max(current.player_games["game_date"].unique())
+    projections = _rate(current, prepare(known, season), last_day).projections
+    named = history.players.select("player_id", "name").join(projections, "player_id", "right")
+    return named.select("name", *projections.columns).sort(
+        "stat", "total_made", "player_id", descending=[False, True, False]
     )
-    teams = lines.group_by("team_id").agg(played=pl.col("game_id").n_unique().cast(pl.Int32))
-    ahead = pl.col("games_left") / pl.col("played")
-    rest = attempts * ahead * estimate
-    projections = (
-        estimates.filter(span="season")
-        .join(teams, on="team_id")
-        .with_columns(games_left=season_length(lines["season"][0]) - pl.col("played"))
-        .filter(pl.col("games_left") > 0)
-        .select(
-            *["stat", "player_id", "team_id", "made", "attempts", "games_left"],
-            rest_attempts=attempts * ahead,
-            rest_percentage=estimate,
-            rest_low="low",
-            rest_high="high",
-            pace_made=made * (1 + ahead),
-            total_made=made + rest,
-            total_low=made + rest / 4,
-            total_high=made + 2 * rest + 1,
-        )
+
+
+def _rate(history: History, earlier: Earlier, as_of: date) -> Shooting:
+    lines = history.player_games.filter(pl.col("game_date") <= as_of)
+    if lines.is_empty():
+        raise RatingsError(f"There are no games to rate up to {as_of}.")
+    before = {stat: Prior(*prior) for stat, *prior in earlier.priors.iter_rows()}
+    now, lean = league.season_priors(lines, before), league.leaning(lines)
+    spans = span_totals(lines, as_of).partition_by("stat", "span", as_dict=True)
+    estimates, priors, projections = [], [], []
+
+    for (stat, span), totals in spans.items():
+        # A short span cannot tell talent from luck, so every span takes the season's τ².
+        prior = Prior(league.steady_mean(totals, before[stat].mean, lean), now[stat].variance)
+        made, attempts = totals["made"].to_numpy(), totals["attempts"].to_numpy()
+        estimates.append(_estimates(totals, *shrunk_percentage(made, attempts, *prior)))
+        priors.append((stat, span, *prior))
+
+    described = forecast.describe(records(lines, earlier.past, history.players, as_of), now)
+    for stat in STATS:
+        model, mean = _model(earlier.weights, stat), now[stat].mean
+        predicted = forecast.predict(described, stat, model["forecast"])
+        totals = spans[stat, "season"].with_columns(span=pl.lit("forecast"))
+        estimates.append(_estimates(totals, *predicted))
+        priors.append((stat, "forecast", mean, forecast.prior_variance(mean, model["forecast"])))
+        projected = projection.project(described, stat, predicted, model)
+        projections.append(totals.drop("span").hstack(projected))
+
+    return Shooting(
+        pl.concat(estimates),
+        pl.DataFrame(priors, ["stat", "span", "mean", "variance"], orient="row"),
+        pl.concat(projections),
     )
-    priors = joined.select("stat", "span", "mean", "variance").unique(maintain_order=True)
-    return Shooting(estimates, priors, projections)
+
+
+def _estimates(totals: pl.DataFrame, estimate: Floats, variance: Floats) -> pl.DataFrame:
+    low, high = interval(estimate, variance)
+    raw = pl.when(pl.col("attempts") > 0).then(pl.col("made") / pl.col("attempts"))
+    return totals.with_columns(raw=raw, estimate=estimate, low=low, high=high)
+
+
+def _model(weights: pl.DataFrame, stat: str) -> dict[str, Weights]:
+    model: dict[str, Weights] = {}
+    for _, part, term, weight in weights.filter(stat=stat).iter_rows():
+        model.setdefault(part, {})[term] = weight
+    return model

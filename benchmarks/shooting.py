@@ -1,0 +1,157 @@
+"""The figures in docs/shooting.md, and the shipped defaults.
+
+python -m benchmarks.shooting {errors,coverage,ingredients,defaults} [DATA]
+"""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from ratings import read_games
+from ratings.court.rolling import STATS
+from ratings.evaluation.shooting import GAME_DAYS, reducible_error, score
+from ratings.league import season_length, season_name, start_year
+from ratings.models.history import History
+from ratings.models.shooting import forecast, league, learning, totals
+from ratings.models.shooting.normal import shrunk_percentage
+from ratings.models.shooting.records import past_records
+from ratings.models.shooting.shrinkage import talent_prior
+
+DEFAULTS_THROUGH = "2018-19"
+CHOSEN_ON = ["2020-21", "2021-22", "2022-23"]
+CONFIRMED_ON = ["2023-24", "2024-25"]
+SCORED = CHOSEN_ON + CONFIRMED_ON
+STAGES = (7, 30, 60, 90, 120, 135)
+
+
+def errors(history: History) -> None:
+    """Reducible error and coverage of each estimator after 30 game days."""
+    for seasons in (SCORED, CHOSEN_ON, CONFIRMED_ON):
+        print(f"{seasons[0]} to {seasons[-1]}")
+        print(
+            score(history, seasons).drop("game_days").sort("stat", "measure", maintain_order=True)
+        )
+    print("with no earlier seasons stored")
+    alone = _alone(history, (GAME_DAYS,)).filter(measure="error")
+    print(alone.pivot("stat", index="entry", values="value", aggregate_function="mean"))
+
+
+def coverage(history: History) -> None:
+    """How projections turned out, at several stages of the season."""
+    scores = score(history, SCORED, STAGES)
+    for measure in ("coverage", "makes_error"):
+        table = scores.filter(pl.col("entry").str.contains("^(pro|pace|fore)"), measure=measure)
+        print(
+            measure, table.pivot("game_days", index=["entry", "stat"], values="value").sort("entry")
+        )
+    print("coverage with no earlier seasons stored")
+    print(
+        _alone(history, STAGES)
+        .filter(measure="coverage")
+        .filter(pl.col("entry").str.contains("^pro"))
+        .pivot("game_days", index=["entry", "stat"], values="value", aggregate_function="mean")
+    )
+    print("coverage from plain totals")
+    print(pl.concat(_from_totals(history, day) for day in STAGES).pivot("days", index="stat"))
+
+
+def _alone(history: History, game_days: tuple[int, ...]) -> pl.DataFrame:
+    return pl.concat(score(history.regular_season(s), game_days=game_days) for s in SCORED)
+
+
+def _from_totals(history: History, days: int) -> pl.DataFrame:
+    tables = []
+    for season in SCORED:
+        known = _example(history, season, days)
+        for stat in STATS:
+            table = known.with_columns(made=f"{stat}m", attempts=f"{stat}a")
+            made, attempts = pl.col(f"rest_{stat}m"), pl.col(f"rest_{stat}a")
+            result = pl.when(attempts > 0).then(made / attempts)
+            tables.append(
+                totals.project_totals(table, stat, season_length(season)).select(
+                    stat=pl.lit(stat),
+                    percentage=result.is_between("rest_low", "rest_high"),
+                    makes=(pl.col("made") + made).is_between("total_low", "total_high"),
+                )
+            )
+    return pl.concat(tables).group_by("stat", maintain_order=True).mean().with_columns(days=days)
+
+
+def ingredients(history: History) -> None:
+    """The forecast's error over the season-alone estimator's, adding one part at a time."""
+    lines = _regular(history)
+    examples, _ = learning.examples(lines, history.players)
+    tests = {s: _example(history, s, GAME_DAYS) for s in SCORED}
+    names = list(forecast.INGREDIENTS)
+    steps = {"this season, fitted padding": ([], [0.0]), "earlier seasons": ([], forecast.DECAYS)}
+    steps |= {name: (names[: n + 1], forecast.DECAYS) for n, name in enumerate(names)}
+    rows = []
+    for step, (parts, decays) in steps.items():
+        for stat in STATS:
+            for season, test in tests.items():
+                earlier = examples.filter(pl.col("season") < season)
+                weights = forecast.fit(earlier, stat, parts, decays)
+                period = "chosen" if season in CHOSEN_ON else "confirmed"
+                rows.append((step, f"{stat} {period}", *_errors(test, stat, weights)))
+    table = pl.DataFrame(rows, ["step", "column", "error", "alone"], orient="row")
+    ratios = table.group_by("step", "column", maintain_order=True).agg(
+        pl.col("error").sum() / pl.col("alone").sum()
+    )
+    print(ratios.pivot("column", index="step"))
+
+
+def _errors(test: pl.DataFrame, stat: str, weights: dict[str, float]) -> tuple[float, ...]:
+    test = test.with_columns(made=f"{stat}m", attempts=f"{stat}a").filter(pl.col("attempts") > 0)
+    made, attempts = pl.col(f"rest_{stat}m"), pl.col(f"rest_{stat}a")
+    alone = shrunk_percentage(*test.select("made", "attempts").to_numpy().T, *talent_prior(test))
+    test = test.with_columns(ours=forecast.predict(test, stat, weights)[0], alone=alone[0])
+    error = reducible_error(pl.col("ours", "alone"), made, attempts)
+    return test.filter(attempts > 0).select((error * attempts).sum() / attempts.sum()).row(0)
+
+
+def defaults(history: History) -> None:
+    """Refit the shipped defaults."""
+    lines = _regular(history).filter(pl.col("season") <= DEFAULTS_THROUGH)
+    learned = learning.learn(lines, history.players)
+    examples, _ = learning.examples(lines, history.players)
+    models = {stat: totals.fit(examples, stat, learned.priors[stat]) for stat in STATS}
+    path = Path(str(learning.DEFAULTS))
+    path.write_text(replace(learned, totals_models=models).to_json(), encoding="utf-8")
+    print(f"Wrote {path}, fitted on {learned.seasons} seasons through {learned.cut_off}.")
+
+
+def _example(history: History, season: str, days: int) -> pl.DataFrame:
+    lines = _regular(history)
+    games, last = (
+        lines.filter(season=season),
+        lines.filter(season=season_name(start_year(season) - 1)),
+    )
+    day = games["game_date"].unique().sort()[days - 1]
+    priors = league.season_priors(last, league.PLAIN)
+    return learning.example(games, past_records(lines, season), history.players, priors, day)
+
+
+def _regular(history: History) -> pl.DataFrame:
+    return history.player_games.filter(season_type="regular")
+
+
+if __name__ == "__main__":
+    tasks = {task.__name__: task for task in (errors, coverage, ingredients, defaults)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("task", choices=tasks)
+    parser.add_argument("data", nargs="?", type=Path, default="../shared/data")
+    arguments = parser.parse_args()
+    with pl.Config(
+        tbl_rows=-1,
+        tbl_cols=-1,
+        tbl_width_chars=200,
+        float_precision=3,
+        tbl_formatting="ASCII_MARKDOWN",
+        tbl_hide_column_data_types=True,
+        tbl_hide_dataframe_shape=True,
+    ):
+        tasks[arguments.task](
+            read_games(arguments.data / "seasons", arguments.data / "players.csv")
+        )

@@ -1,0 +1,108 @@
+"""One row per player with all that the forecasts may know about him on a day."""
+
+from datetime import date
+
+import polars as pl
+
+from ratings.court.rolling import STATS
+from ratings.league import season_length, start_year
+
+# Earlier seasons that reach a player's record, as years before this one.
+LAGS = (1, 2, 3, 4, 5)
+# Role changes faster than skill, so it fades by half each season.
+ROLE_DECAY = 0.5
+# A game counts half as much toward a player's present form after this many days.
+FORM_HALF_LIFE = 10
+
+SHOTS = tuple(stat + count for stat in STATS for count in "ma")
+COUNTS = (
+    *SHOTS,
+    *("rim_attempts", "assisted_fg2m", "offensive_rebounds", "blocks"),
+    *("games", "minutes"),
+)
+FORM_COUNTS = (*(f"{stat}a" for stat in STATS), "games", "minutes")
+
+
+def past_records(lines: pl.DataFrame, season: str) -> pl.DataFrame:
+    """Each player's seasons before `season`: shots by season, and other counts with decay.
+
+    A `surplus` is makes beyond the league's percentage that season, so eras can be compared.
+    """
+    lag = pl.col("lag")
+    seasons = (
+        _counted(lines)
+        .group_by("season", "player_id")
+        .agg(pl.col(COUNTS).sum())
+        .with_columns(lag=start_year(season) - pl.col("season").str.head(4).cast(pl.Int32))
+        .filter(lag.is_in(LAGS))
+        .sort("player_id", "lag")
+        .with_columns(
+            (pl.col(f"{stat}m") - pl.col(f"{stat}a") * _league(stat).over("lag")).alias(stat)
+            for stat in STATS
+        )
+    )
+    return seasons.group_by("player_id", maintain_order=True).agg(
+        (pl.col(COUNTS) * ROLE_DECAY**lag).sum().name.prefix("past_"),
+        *((pl.col(STATS) * (lag == n)).sum().name.suffix(f"_surplus_{n}") for n in LAGS),
+        *(
+            (pl.col(f"{stat}a") * (lag == n)).sum().alias(f"{stat}a_{n}")
+            for stat in STATS
+            for n in LAGS
+        ),
+    )
+
+
+def records(
+    lines: pl.DataFrame, past: pl.DataFrame, players: pl.DataFrame, day: date
+) -> pl.DataFrame:
+    """Everyone in `lines`, one season's games up to `day`, with his `past` and his team's count.
+
+    `form_` columns are sums in which older games fade.
+    """
+    days_ago = (day - pl.col("game_date")).dt.total_days()
+    lines = _counted(lines.sort("game_date", "game_id")).with_columns(
+        fade=0.5 ** (days_ago / FORM_HALF_LIFE)
+    )
+    team_games = lines.unique(["game_id", "team_id"], maintain_order=True)
+    teams = team_games.group_by("team_id").agg(
+        team_games=pl.len().cast(pl.Int32), form_team_games=pl.col("fade").sum()
+    )
+    length = season_length(lines["season"][0])
+    return (
+        lines.with_columns((pl.col(FORM_COUNTS) * pl.col("fade")).name.prefix("form_"))
+        .group_by("player_id")
+        .agg(pl.col(*COUNTS, "^form_.*$").sum(), pl.col("team_id").last(), days_out=days_ago.min())
+        .join(teams, on="team_id")
+        .join(past, on="player_id", how="left")
+        .fill_null(0)
+        .join(players.select("player_id", "birth_date"), on="player_id", how="left")
+        .with_columns(
+            age=(day - pl.col("birth_date")).dt.total_days() / 365.25,
+            games_left=(length - pl.col("team_games")).clip(0),
+            season_left=(1 - pl.col("team_games") / length).clip(0),
+            # Having no record means little unless most players have one.
+            newcomer=(pl.col("past_games") == 0) & (pl.col("past_games").median() > 0),
+        )
+        .sort("player_id")
+    )
+
+
+def rest_of_season(lines: pl.DataFrame, known: pl.DataFrame, day: date) -> pl.DataFrame:
+    """`known` with the shots that each player went on to take after `day`, as `rest_` columns."""
+    later = lines.filter(pl.col("game_date") > day).group_by("player_id")
+    rest = later.agg(pl.col(SHOTS).sum().name.prefix("rest_"))
+    joined = known.join(rest, on="player_id", how="left", maintain_order="left")
+    return joined.with_columns(pl.col(rest.columns[1:]).fill_null(0))
+
+
+def _league(stat: str) -> pl.Expr:
+    return pl.col(f"{stat}m").sum() / pl.col(f"{stat}a").sum().clip(1)
+
+
+def _counted(lines: pl.DataFrame) -> pl.DataFrame:
+    """Lines with `COUNTS` as floats. A game with doubtful lineups gets his usual minutes."""
+    seconds = pl.col("seconds")
+    usual = seconds.mean().over("season", "player_id").fill_null(seconds.mean())
+    return lines.with_columns(games=1, minutes=seconds.fill_null(usual).fill_null(0) / 60).select(
+        "season", "game_id", "game_date", "player_id", "team_id", pl.col(COUNTS).cast(pl.Float64)
+    )

@@ -1,0 +1,58 @@
+"""Projections from a plain table of totals, which has no dates, minutes or earlier seasons."""
+
+import polars as pl
+
+from ratings.court.rolling import STATS
+from ratings.errors import RatingsError
+from ratings.league import USUAL_SEASON_GAMES
+
+from . import league, projection
+from .checks import numbers, refuse, require_columns, shots
+from .learning import defaults
+from .normal import Floats, shrunk_percentage
+from .regression import Weights
+from .shrinkage import Prior
+
+
+def project_totals(
+    table: pl.DataFrame, stat: str = "fg3", season_games: int = USUAL_SEASON_GAMES
+) -> pl.DataFrame:
+    """`project_shooting` for a table of `made`, `attempts` and `games`, of one `stat`.
+
+    Give `team_games` too if players have missed any. The prior and the intervals are the NBA's.
+    """
+    if stat not in STATS:
+        raise RatingsError(f"The stat must be one of {', '.join(STATS)}, not {stat!r}.")
+    require_columns(table, "made", "attempts", "games")
+    made, attempts = shots(table)
+    games = numbers(table, "games")
+    team_games = numbers(table, "team_games") if "team_games" in table.columns else games
+    refuse(table, (games < 1) | (team_games < 1), "no games")
+    refuse(table, team_games > season_games, f"more games than the season's {season_games}")
+    totals = pl.DataFrame(
+        {f"{stat}m": made, f"{stat}a": attempts, "games": games, "team_games": team_games}
+    ).with_columns(
+        games_left=(season_games - pl.col("team_games")).cast(pl.Int64),
+        season_left=1 - pl.col("team_games") / season_games,
+    )
+    earlier = defaults().priors[stat]
+    mean = league.steady_mean(totals.select(made=made, attempts=attempts), earlier.mean, 1)
+    forecast = shrunk_percentage(made, attempts, mean, earlier.variance)
+    model = defaults().totals_models[stat]
+    return table.with_columns(projection.project(_records(totals, stat), stat, forecast, model))
+
+
+def fit(examples: pl.DataFrame, stat: str, prior: Prior) -> dict[str, Weights]:
+    """The projection's weights for when only totals are known."""
+    made, attempts, means = (examples[f"{stat}{end}"].to_numpy() for end in ("m", "a", "_mean"))
+    forecast: tuple[Floats, Floats] = shrunk_percentage(made, attempts, means, prior.variance)
+    return projection.fit(_records(examples, stat), stat, forecast)
+
+
+def _records(totals: pl.DataFrame, stat: str) -> pl.DataFrame:
+    """Records in which whatever the table lacks is the same for everyone, or follows its totals."""
+    return totals.with_columns(
+        pl.col(f"{stat}a", "games", "team_games").name.prefix("form_"),
+        *(pl.lit(0.0).alias(c) for c in (f"past_{stat}a", "past_games", "days_out", "ageing")),
+        form_minutes=36.0 * pl.col("games"),
+    )
