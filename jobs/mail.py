@@ -43,7 +43,7 @@ def compose(
 ) -> EmailMessage:
     sender = sender_of(settings)
     message = EmailMessage(SMTP)
-    message["From"] = Address("NBA ratings", *sender.split("@"))
+    message["From"] = Address("Player ratings", *sender.split("@"))
     message["To"] = Address("", *to.split("@"))
     message["Subject"] = " ".join(subject.split())
     message["Date"] = datetime.now(UTC)
@@ -140,10 +140,10 @@ def _explained(error: OSError | UnicodeError) -> str:
             return "the mail server rejected email.username or its password"
         case smtplib.SMTPResponseException(smtp_code=530):
             return "the mail server wants TLS or a login; a password is only ever sent over TLS"
-        case smtplib.SMTPSenderRefused():
-            return f"the mail server refused email.sender ({_codes(error.smtp_code, error.smtp_error)})"
-        case smtplib.SMTPResponseException():
-            return f"the mail server turned us away ({_codes(error.smtp_code, error.smtp_error)})"
+        case smtplib.SMTPSenderRefused(smtp_code=code, smtp_error=text):
+            return f"the mail server refused email.sender ({_codes(code, text)})"
+        case smtplib.SMTPResponseException(smtp_code=code, smtp_error=text):
+            return f"the mail server turned us away ({_codes(code, text)})"
         case smtplib.SMTPServerDisconnected() | TimeoutError():
             return "the mail server hung up or did not answer"
         case smtplib.SMTPException():

@@ -7,7 +7,7 @@ import css_inline
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from ..formats import FILTERS, one_line, short_date, signed
-from .contents import Report, Row
+from .contents import SMALLEST_MOVE, Report, Row
 
 NAME_CHARACTERS = 40
 
@@ -25,7 +25,9 @@ def render_report(report: Report, site_url: str | None) -> Letter:
         _templates().get_template(name).render(vars(report), site=site)
         for name in ("report.txt.j2", "report.html.j2")
     )
-    return Letter(_subject(report), text, css_inline.inline(html))
+    return Letter(
+        _subject(report), text, css_inline.inline(html, keep_classes=False, minify_css=True)
+    )
 
 
 def _subject(report: Report) -> str:
@@ -37,6 +39,8 @@ def _subject(report: Report) -> str:
     if report.leaders["rapm"] and not report.early:
         leader = report.leaders["rapm"][0]
         subject += f": {_short(leader['name'])} leads at {signed(leader['net'])}"
+        if moves and moves.risers and moves.risers[0]["exceeds_noise"]:
+            subject += f", {_short(moves.risers[0]['name'])} climbs"
     return subject
 
 
@@ -53,7 +57,12 @@ def _bar(row: Row, table: list[Row]) -> list[int]:
         round(100 * (row[column] - least) / (most - least or 1))
         for column in ("net_low", "net", "net_high")
     )
-    return [low, net - low, high - net, 100 - high]
+    mark = min(max(net, low), high)
+    return [low, mark - low, high - mark, 100 - high]
+
+
+def _tone(change: float) -> str:
+    return "" if abs(change) < SMALLEST_MOVE else "up" if change > 0 else "down"
 
 
 @cache
@@ -65,5 +74,5 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(FILTERS, short=_short, bar=_bar)
+    templates.filters.update(FILTERS, short=_short, bar=_bar, tone=_tone)
     return templates
