@@ -58,7 +58,14 @@ class Holding(NamedTuple):
 @contextmanager
 def open_intake(run: Run, home: Home, settings: FeedSettings) -> Iterator["Intake"]:
     """Start by loading whatever an interrupted job left, and end by saying if the feed failed."""
-    with closing(Feed(**settings.model_dump(exclude={"recheck_days"}))) as feed:
+    feed = Feed(
+        settings.base_urls,
+        pause_seconds=settings.pause_seconds,
+        timeout_seconds=settings.timeout_seconds,
+        attempts=settings.attempts,
+        retry_seconds=settings.retry_seconds,
+    )
+    with closing(feed):
         intake = Intake(run, feed, Replies(home.private / "incoming", home.replies))
         intake.store()
         yield intake
@@ -155,6 +162,7 @@ class Intake:
         return receipt.validators if held and receipt else Validators()
 
     def _receive(self, file: FeedFile, reply: Reply[object]) -> None:
+        self.problems.pop(file.name, None)
         if reply.data:
             self.replies.receive(file.name, reply.data)
         self._unrecorded[file.name] = Receipt(reply.validators, self.today)

@@ -10,7 +10,7 @@ from operator import attrgetter
 from random import Random
 
 from .people import Player
-from .scorebook import AWAY, HOME, REGULATION_PERIODS, Five, Fixture, Scorebook, Stint
+from .scorebook import AWAY, HOME, REGULATION_PERIODS, Fixture, Players, Scorebook, Stint
 
 PERIOD_SECONDS, OVERTIME_SECONDS = 720, 300
 FOUL_LIMIT = 6
@@ -21,6 +21,7 @@ HOME_EDGE = 2.0  # the home side's net points per 100 possessions
 SHOOTING_FOUL, AND_ONE = 0.085, 0.07  # per try, and per made two
 LOOSE_FOUL, TECHNICAL = 0.075, 0.003  # per possession
 OFFENSIVE_REBOUND, ASSISTED, BLOCKED, STOLEN, CHARGE = 0.22, 0.63, 0.2, 0.57, 0.12
+OUT_OF_BOUNDS = 0.08  # of the misses that the defence gets
 MINUTES = (34, 33, 31, 29, 27, 23, 20, 17, 13, 8, 3, 1, 1)  # by place in the squad
 SHORTEST_STINT = 45
 # With less than this left, the team with the ball plays to the buzzer.
@@ -36,11 +37,11 @@ def play(fixture: Fixture, rng: Random) -> Scorebook:
     return game
 
 
-def _chances(offense: Five, defense: Five, side: int) -> tuple[float, float]:
+def _chances(offense: Players, defense: Players, side: int) -> tuple[float, float]:
     """The turnover and offensive-rebound rates that give a possession its true value."""
     edge = sum(p.offense for p in offense) - sum(p.defense for p in defense)
     edge += HOME_EDGE / 2 if side == HOME else -HOME_EDGE / 2
-    rebound = OFFENSIVE_REBOUND + edge / 150
+    rebound = OFFENSIVE_REBOUND + edge / 150  # about two thirds of the edge
     usage = points = misses = 0.0
     for p in offense:
         two, three = (1 - p.three_rate) * p.fg2, p.three_rate * p.fg3
@@ -134,10 +135,20 @@ class _Game(Scorebook):
         if self.random() < self.chances[side][0]:
             self.turnover(side)
             return
-        while not self.attempt(side) and self.offensive_rebound(side):
+        while True:
+            at_shot = self.stint
+            if self.attempt(side):
+                self.change_ends(at_shot)
+                return
+            self.run(1, 2)
+            if not self.offensive_rebound(side):
+                self.change_ends(at_shot)
+                self.defensive_rebound(1 - side)
+                return
             self.run(1, 7)
 
     def change_ends(self, stint: Stint) -> None:
+        """A possession counts for the ten who were on the court for its last try."""
         stint.possessions[self.ball] += 1
         self.ball = 1 - self.ball
 
@@ -168,8 +179,6 @@ class _Game(Scorebook):
         self.field_goal(side, shooter, three, made)
         if made and not three and self.clock and self.random() < AND_ONE:
             return self.trip(side, shooter, 1)
-        if made:
-            self.change_ends(self.stint)
         return made
 
     def field_goal(self, side: int, shooter: Player, three: bool, made: bool) -> None:
@@ -220,10 +229,7 @@ class _Game(Scorebook):
             if not self.free_throw(at_foul, side, shooter, f"{shot} of {shots}"):
                 self.write("rebound", "offensive", side, qualifiers=("deadball", "team"))
         self.dead_ball(shooter)
-        made = self.free_throw(at_foul, side, shooter, f"{shots} of {shots}")
-        if made:
-            self.change_ends(at_foul)
-        return made
+        return self.free_throw(at_foul, side, shooter, f"{shots} of {shots}")
 
     def technical(self, side: int) -> None:
         # Anyone can earn one, from the bench too.
@@ -245,18 +251,18 @@ class _Game(Scorebook):
         return made
 
     def offensive_rebound(self, side: int) -> bool:
-        self.run(1, 2)
-        if self.clock and self.random() < self.chances[side][1]:
+        won = self.clock > 0 and self.random() < self.chances[side][1]
+        if won:
             player = self.pick(side, "rebounding")
             self.lines[player]["reboundsOffensive"] += 1
             self.write("rebound", "offensive", side, player)
-            return True
-        self.change_ends(self.stint)
-        if self.clock and self.random() > 0.08:
-            player = self.pick(1 - side, "rebounding")
+        return won
+
+    def defensive_rebound(self, side: int) -> None:
+        if self.clock and self.random() > OUT_OF_BOUNDS:
+            player = self.pick(side, "rebounding")
             self.lines[player]["reboundsDefensive"] += 1
-            self.write("rebound", "defensive", 1 - side, player)
-        else:  # out of bounds, or the buzzer
-            self.write("rebound", "defensive", 1 - side, qualifiers=("team",))
+            self.write("rebound", "defensive", side, player)
+        else:
+            self.write("rebound", "defensive", side, qualifiers=("team",))
             self.dead_ball()
-        return False

@@ -11,7 +11,7 @@ from .people import Player, Team
 HOME, AWAY = 0, 1
 REGULATION_PERIODS = 4
 
-Five = tuple[Player, ...]
+Players = tuple[Player, ...]
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,14 @@ class Fixture:
     game_id: str
     day: date
     teams: tuple[Team, Team]
-    rosters: tuple[Five, Five]
-    squads: tuple[Five, Five]
+    rosters: tuple[Players, Players]
+    squads: tuple[Players, Players]
 
 
 @dataclass(slots=True)
 class Stint:
     period: int
-    fives: tuple[Five, Five]
+    fives: tuple[Players, Players]
     seconds: int = 0
     possessions: list[int] = field(default_factory=lambda: [0, 0])
     points: list[int] = field(default_factory=lambda: [0, 0])

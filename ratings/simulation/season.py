@@ -13,7 +13,7 @@ from . import documents
 from .documents import Document
 from .game import play
 from .people import ROSTER_SIZE, TEAMS, Player, Team, holder
-from .scorebook import AWAY, HOME, Five, Fixture, Scorebook
+from .scorebook import AWAY, HOME, Fixture, Players, Scorebook
 
 RESTED = 0.1  # the chance that a player sits a game out
 SMALLEST_SQUAD = 9
@@ -151,12 +151,12 @@ def _round(teams: int, number: int) -> list[tuple[Team, Team]]:
     return [(away, home) for home, away in pairs] if number % 2 else pairs
 
 
-def _roster(team: Team, rosters: list[Player]) -> Five:
+def _roster(team: Team, rosters: list[Player]) -> Players:
     first = TEAMS.index(team) * ROSTER_SIZE
     return tuple(rosters[first : first + ROSTER_SIZE])
 
 
-def _squad(roster: Five, rng: Random) -> Five:
+def _squad(roster: Players, rng: Random) -> Players:
     """Those fit to play, in the coach's order: he sees scoring, and only some of the rest."""
     fit = [player for player in roster if rng.random() > RESTED]
     squad = fit if len(fit) >= SMALLEST_SQUAD else roster

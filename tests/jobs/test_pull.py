@@ -17,6 +17,7 @@ from ratings.jobs.rebuild import rebuild_games
 from ratings.jobs.settings import read_settings
 from ratings.league import EASTERN
 from ratings.simulation.season import Season
+from ratings.sources.feed.replies import Replies
 from tests.support import feed as faults
 from tests.support.feed import SCHEDULE, FeedServer, reply
 
@@ -162,9 +163,8 @@ def unfinished(name):
 
 
 def unreadable(name):
-    """Sound JSON of the right game, which only the full reader can fault."""
     document = json.loads(DOCUMENTS[name])
-    document["game"]["actions"][9]["period"] = 10**6
+    document["game"]["actions"][9]["period"] = "second"
     return json.dumps(document).encode()
 
 
@@ -280,6 +280,17 @@ def test_a_kill_between_receiving_and_loading_loses_nothing(service, feed, monke
     service.night(1)
     assert service.loaded == IDS[:2]
     assert service.kept(plays(0)) == feed.documents[plays(0)]
+
+
+def test_a_waiting_reply_that_was_damaged_on_disk_is_fetched_again(service, feed):
+    replies = Replies(service.home.private / "incoming", service.home.replies)
+    for name in files(0, 1):
+        replies.receive(name, DOCUMENTS[name])
+    (replies.incoming / f"{plays(0)}.gz").write_bytes(gzip.compress(DOCUMENTS[plays(0)])[:99])
+    feed.fail(plays(1), faults.not_there)
+    run = service.night(1)
+    assert run.outcome == "ok" and IDS[0] not in run.message
+    assert service.loaded == IDS[:2]
 
 
 def test_another_league_cannot_get_in_or_spoil_later_nights(service, feed):

@@ -77,6 +77,7 @@ class _Throttled(_Transient):
 @dataclass
 class _Host:
     base_url: str
+    name: str  # for messages, which are published: the rest of a mirror's URL may be a secret
     given_up: bool = False
     has_served: bool = False
     failures: int = 0  # files in a row
@@ -88,11 +89,6 @@ class _Host:
         self.failures = self.failures + 1 if failure else 0
         limit = MAX_UNANSWERED if isinstance(failure, _Unanswered) else MAX_FAILURES
         self.given_up = isinstance(failure, _Refused | _Throttled) or self.failures >= limit
-
-    @property
-    def name(self) -> str:
-        """Messages are published, and the rest of a private mirror's URL may be a secret."""
-        return httpx.URL(self.base_url).host
 
 
 class Feed:
@@ -107,7 +103,10 @@ class Feed:
         attempts: int,
         retry_seconds: float,
     ) -> None:
-        self._hosts = [_Host(url.rstrip("/")) for url in base_urls]
+        try:
+            self._hosts = [_Host(url.rstrip("/"), httpx.URL(url).host) for url in base_urls]
+        except httpx.InvalidURL:
+            raise RatingsError("A URL in feed.base_urls has a bad host name or port.") from None
         self._pause, self._timeout = pause_seconds, timeout_seconds
         self._attempts, self._retry = attempts, retry_seconds
         self._http = httpx.Client(

@@ -5,6 +5,7 @@ from email.utils import formatdate
 
 import pytest
 
+from ratings.errors import RatingsError
 from ratings.simulation.season import Season
 from ratings.sources.feed import client
 from ratings.sources.feed.catalog import box_score
@@ -226,3 +227,8 @@ def test_a_host_that_is_down_does_not_delay_every_file(server, mirror, connect):
     feed = connect(server, mirror)
     assert get(feed).content and get(feed, OTHER).content
     assert server.asked() == [FILE.name] * 3
+
+
+def test_a_malformed_base_url_is_the_users_mistake(connect):
+    with pytest.raises(RatingsError, match="bad host name or port"):
+        connect("http://127.0.0.1:port/json")
