@@ -2,98 +2,101 @@
 
 import polars as pl
 
-from .lineups import follow_lineups, list_spans, mark_segments
+from ..sources.batch import conform
+from .lineups import Floor, follow_lineups
 from .order import in_order
 from .player_lines import count_plays, time_on_court
-from .plays import look_up, number_plays
+from .plays import look_up, read_plays, team_of, with_sides
 from .possessions import find_possessions, mark_rebounds
-from .reconcile import find_mismatches
+from .reconcile import (
+    find_mismatches,
+    lineup_problems,
+    minutes_problems,
+    read_official,
+    roster_problems,
+)
+from .repairs import repair_substitutions
 from .roster import build_roster, take_seats
-from .starters import find_starters
+from .screening import screen
 from .stints import build_stints
 from .tables import MISMATCHES, PLAYER_GAMES, STINTS, VERDICTS, Derived
+
+SOUND = pl.col("problem").is_null()
 
 
 def derive(
     games: pl.DataFrame, events: pl.DataFrame, box_scores: pl.DataFrame, starters: pl.DataFrame
 ) -> Derived:
+    """Work out each game by itself, whatever the others hold. docs/stints.md gives the rules.
+
+    `games` has `game_id, season, home_team_id, away_team_id` and the official `home_points` and
+    `away_points`, which may be null. `box_scores` has one source a game, or none. `starters` holds
+    users' corrections: `game_id, period, team_id, player_id`.
+    """
     games = games.sort("game_id").with_row_index("game")
-    official, starters = _with_sides(box_scores, games), _with_sides(starters, games)
-    plays = in_order(number_plays(games, events))
-    roster = build_roster(plays, pl.concat([official, starters], how="diagonal_relaxed"))
-    roster = roster.join(
-        official.select(
-            "game", "player_id", official_starter="starter", official_seconds="seconds"
-        ),
-        on=["game", "player_id"],
-        how="left",
-        maintain_order="left",
-    )
-    plays = mark_rebounds(mark_segments(take_seats(plays, roster)))
-    spans = list_spans(plays)
-    corrections = starters.join(spans, on=["game", "period"]).join(roster, on=["game", "player_id"])
-    segments = follow_lineups(
-        plays, spans, roster, find_starters(plays, spans, roster, corrections)
-    )
-    bad = segments.filter(
-        ~pl.col("whole"),
-        (pl.col("seconds") > 0)
-        | pl.col("segment").is_in(plays.filter(pl.col("made").is_not_null())["segment"].implode()),
-    )
-    problems = bad.group_by("game").agg(
-        problem=pl.format(
-            "Period {} lacks five a side at {}", pl.col("period").first(), pl.col("clock").first()
-        )
-    )
-    stints = build_stints(
-        plays,
-        segments.filter("whole").join(problems, on="game", how="anti", maintain_order="left"),
-        find_possessions(plays),
-        roster,
-    )
-    lines = count_plays(plays, roster).join(
-        time_on_court(stints), on="seat", how="left", maintain_order="left"
-    )
-    lines = lines.with_columns(
-        team_id=pl.when("home")
-        .then(look_up(games["home_team_id"], "game"))
-        .otherwise(look_up(games["away_team_id"], "game"))
-    )
-    points = plays.group_by("game").agg(
-        home_points=(pl.col("points") * pl.col("home")).sum(),
-        away_points=(pl.col("points") * ~pl.col("home")).sum(),
-    )
-    verdicts = (
-        games.select("game")
-        .join(problems, on="game", how="left")
-        .join(points, on="game", how="left")
-        .with_columns(
-            status=pl.when(pl.col("problem").is_null())
-            .then(pl.lit("ok"))
-            .otherwise(pl.lit("quarantined"))
-        )
-    )
+    plays = read_plays(events, games)
+    games = screen(games, plays)
 
-    def publish(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
-        named = frame.with_columns(game_id=look_up(games["game_id"], "game"))
-        return named.select(schema.names()).cast(schema)
+    # Games whose points are in doubt go no further.
+    screened = look_up(games["problem"].is_null(), "game")
+    official = read_official(box_scores, games).filter(screened)
+    corrections = with_sides(starters, games).filter(screened)
+    plays = plays.drop("team_id", "home_score", "away_score").filter(
+        screened, pl.col("period") <= look_up(games["last_period"], "game")
+    )
+    roster = build_roster(plays, official, corrections)
+    plays = mark_rebounds(in_order(take_seats(plays, roster), games))
 
+    floor, problems, remarks = _settle_lineups(games, plays, roster, corrections)
+    games = games.update(problems.unique("game", keep="first"), on="game")
+    trusted = look_up(games["problem"].is_null(), "game")
+    segments = floor.segments.with_columns(trusted=trusted)
+    stints = build_stints(floor.plays, segments, find_possessions(floor.plays, segments), roster)
+
+    on_court = time_on_court(stints, roster.filter(trusted))
+    lines = count_plays(plays, roster).join(on_court, on="seat", how="left", maintain_order="left")
+    mismatches = (
+        pl.concat([find_mismatches(lines, official), remarks.filter(trusted)], how="diagonal")
+        .sort("seat", "stat", "computed")
+        .with_columns(**{name: look_up(roster[name], "seat") for name in ("game", "player_id")})
+    )
+    status = pl.when(SOUND).then(pl.lit("ok")).otherwise(pl.lit("quarantined"))
+    game_id = look_up(games["game_id"], "game")
     return Derived(
-        publish(verdicts, VERDICTS),
-        publish(stints, STINTS),
-        publish(lines, PLAYER_GAMES),
-        publish(find_mismatches(lines, official), MISMATCHES),
+        conform(games.with_columns(status=status), VERDICTS),
+        conform(stints.with_columns(game_id=game_id), STINTS),
+        conform(lines.with_columns(game_id=game_id, team_id=team_of(games)), PLAYER_GAMES),
+        conform(mismatches.with_columns(game_id=game_id), MISMATCHES),
     )
 
 
-def _with_sides(rows: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
-    """Add `game` and `home` to rows that name a game and a team."""
-    team = pl.col("team_id")
-    return rows.join(games, on="game_id", maintain_order="left").select(
-        *rows.columns,
-        "game",
-        home=pl.when(team == pl.col("home_team_id"))
-        .then(True)
-        .when(team == pl.col("away_team_id"))
-        .then(False),
+def _settle_lineups(
+    games: pl.DataFrame, plays: pl.DataFrame, roster: pl.DataFrame, corrections: pl.DataFrame
+) -> tuple[Floor, pl.DataFrame, pl.DataFrame]:
+    """The lineups after any repairs, the problems that remain, and remarks for `mismatches`."""
+    floor = follow_lineups(plays, roster, corrections)
+    faults = lineup_problems(games, roster, floor)
+    remarks = {}
+    if not faults.is_empty():
+        plays, repaired = repair_substitutions(floor, roster, faults["span"])
+        if not repaired.is_empty():
+            remarks["substitution_repaired"] = repaired
+            floor = follow_lineups(plays, roster, corrections)
+            faults = lineup_problems(games, roster, floor)
+    remarks["play_from_bench"] = floor.absences.select("seat", "span")
+    problems = [
+        roster_problems(games, roster, corrections),
+        faults.select("game", "problem"),
+        minutes_problems(roster, floor),
+    ]
+    noted = pl.concat(rows.with_columns(stat=pl.lit(stat)) for stat, rows in remarks.items())
+    return (
+        floor,
+        pl.concat(problems),
+        noted.select(
+            "seat",
+            "stat",
+            game=look_up(roster["game"], "seat"),
+            computed=look_up(floor.spans["period"], "span").cast(pl.Float64),
+        ),
     )

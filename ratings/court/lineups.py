@@ -1,77 +1,107 @@
 """Who was on the floor for each play.
 
 A `segment` runs from the start of a period or a substitution row to the next. Its `lineup` is the
-sum of its players' bits.
+sum of its players' bits, and it is `whole` if that makes five a side.
 """
+
+from dataclasses import dataclass
 
 import polars as pl
 
-from .plays import (
-    IS_SUBSTITUTION,
-    PERIOD_SECONDS,
-    PLAYERS_A_SIDE,
-    changes,
-    has_detail,
-    is_kind,
-    look_up,
-)
-from .roster import AWAY_BITS, SEATS_A_SIDE
-from .starters import MOVE
+from .plays import MOVE, PERIOD_SECONDS, PLAYERS_A_SIDE, changes, has_detail, latest, look_up
+from .roster import SEATS_A_SIDE
+from .starters import IS_MOVE, TURN, find_turns, sightings
 
 LINEUP = pl.col("lineup")
-AWAY_LINEUP = LINEUP & AWAY_BITS
-HOME_LINEUP = LINEUP // 2**SEATS_A_SIDE
+SIDE_LINEUPS = {"home": LINEUP // 2**SEATS_A_SIDE, "away": LINEUP & (2**SEATS_A_SIDE - 1)}
 
 
-def mark_segments(plays: pl.DataFrame) -> pl.DataFrame:
-    """Substitutions logged in the break before a period only help to say who began it."""
-    opened = pl.when(is_kind("period_start")).then("span").backward_fill()
-    return (
-        plays.with_columns(at_start=pl.col("clock") == PERIOD_SECONDS)
-        .with_columns(in_break=pl.col("at_start") & (opened == pl.col("span")).fill_null(False))
-        .with_columns(moves=IS_SUBSTITUTION & ~pl.col("in_break") & pl.col("seat").is_not_null())
-        .with_columns(
-            segment=(changes("span").cast(pl.UInt32) + pl.col("moves")).cum_sum() - 1,
-        )
+@dataclass(frozen=True)
+class Floor:
+    plays: pl.DataFrame  # with `segment`
+    spans: pl.DataFrame
+    turns: pl.DataFrame
+    segments: pl.DataFrame
+    absences: pl.DataFrame  # `span, seat, clock` of plays by a player who should be on the bench
+
+
+def follow_lineups(plays: pl.DataFrame, roster: pl.DataFrame, corrections: pl.DataFrame) -> Floor:
+    plays = plays.with_columns(moves=IS_MOVE & pl.col("seat").is_not_null()).with_columns(
+        segment=pl.col("moves").cum_sum() + pl.col("span")
     )
+    spans = _list_spans(plays)
+    corrections = corrections.join(spans, on=["game", "period"]).join(
+        roster, on=["game", "player_id", "home"]
+    )
+    turns = find_turns(plays, spans, roster, corrections)
+    moves = plays.filter("moves").select("segment", "game", "period", *TURN, "clock", move=MOVE)
+    segments = _list_segments(moves, spans, turns.filter("starter"), roster)
+    return Floor(plays, spans, turns, segments, _find_absences(plays, moves, segments, roster))
 
 
-def list_spans(plays: pl.DataFrame) -> pl.DataFrame:
-    carried = plays.filter(has_detail("lineup_carried"))["game"].implode()
+def _list_spans(plays: pl.DataFrame) -> pl.DataFrame:
+    carried = plays["game"].filter(plays.select(has_detail("lineup_carried")).to_series())
     return plays.filter(changes("span")).select(
         "span",
         "game",
         "period",
         segment=pl.col("segment") - pl.col("moves"),
         length=PERIOD_SECONDS,
-        carried=pl.col("game").is_in(carried),
+        carried=pl.col("game").is_in(carried.implode()),
     )
 
 
-def follow_lineups(
-    plays: pl.DataFrame, spans: pl.DataFrame, roster: pl.DataFrame, starters: pl.DataFrame
+def _list_segments(
+    moves: pl.DataFrame, spans: pl.DataFrame, starters: pl.DataFrame, roster: pl.DataFrame
 ) -> pl.DataFrame:
-    """One row per segment, with its `lineup`, `clock` at the start and `seconds`."""
-    bit = look_up(roster["bit"], "seat")
-    openings = spans.join(starters.group_by("span").agg(step=bit.sum()), on="span", how="left")
-    clock = pl.col("clock")
+    bit, clock, move = look_up(roster["bit"], "seat"), pl.col("clock"), pl.col("move")
+    fives = starters.with_columns(step=bit).group_by("span").agg(pl.col("step").sum())
+    openings = spans.join(fives, on="span", how="left").select(
+        "segment", "span", "game", "period", pl.col("step").fill_null(0), clock="length", misstep=0
+    )
+
+    # A player who comes on twice would spill into his neighbour's bit, so that is counted apart.
+    def impossible(times_on: pl.Expr) -> pl.Expr:
+        return (~times_on.is_between(0, 1)).cast(pl.Int32)
+
+    began = (look_up(openings.sort("span")["step"], "span") & bit) != 0
+    steps = (
+        moves.sort(pl.col("seat").cast(pl.Int64) * 2**32 + pl.col("segment"))
+        .with_columns(on=began + _running_total(move.cast(pl.Int32), *TURN))
+        .with_columns(
+            step=move * bit, misstep=impossible(pl.col("on")) - impossible(pl.col("on") - move)
+        )
+    )
+    next_clock = pl.when(~changes("span")).then(clock).shift(-1).fill_null(0.0)
+    fives_up = (side.bitwise_count_ones() == PLAYERS_A_SIDE for side in SIDE_LINEUPS.values())
     return (
-        pl.concat(
-            [
-                openings.select("segment", "span", "game", "period", clock="length", step="step"),
-                plays.filter("moves").select(
-                    "segment", "span", "game", "period", "clock", step=MOVE * bit
-                ),
-            ]
-        )
+        pl.concat([openings, steps.select(openings.columns)])
         .sort("segment")
+        .with_columns(lineup=pl.col("step").cum_sum().over("span"), seconds=clock - next_clock)
         .with_columns(
-            lineup=pl.col("step").fill_null(0).cum_sum().over("span"),
-            seconds=clock
-            - pl.when(changes("span")).then(0.0).otherwise(clock).shift(-1, fill_value=0.0),
+            whole=pl.all_horizontal(*fives_up, _running_total(pl.col("misstep"), "span") == 0)
         )
-        .with_columns(
-            whole=(AWAY_LINEUP.bitwise_count_ones() == PLAYERS_A_SIDE)
-            & (HOME_LINEUP.bitwise_count_ones() == PLAYERS_A_SIDE)
-        )
+        .drop("step", "misstep")
+    )
+
+
+def _running_total(values: pl.Expr, *runs: str) -> pl.Expr:
+    """A cumulative sum that starts again whenever the `runs` columns change."""
+    total = values.cum_sum()
+    return total - latest(changes(*runs), total - values)
+
+
+def _find_absences(
+    plays: pl.DataFrame, moves: pl.DataFrame, segments: pl.DataFrame, roster: pl.DataFrame
+) -> pl.DataFrame:
+    """A play logged in the same second as its player's substitution may fall on either side."""
+    on_floor = look_up(segments["lineup"], "segment") & look_up(roster["bit"], "seat")
+    return (
+        sightings(plays)
+        .filter(~pl.col("at_start"))
+        .collect()
+        .filter(on_floor == 0, look_up(segments["whole"], "segment"))
+        .join(moves, on=[*TURN, "clock"], how="anti")
+        .select(*TURN, "clock")
+        .unique()
     )

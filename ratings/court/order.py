@@ -1,31 +1,86 @@
-"""Put plays in the order in which they count."""
+"""Put plays in the order in which they count.
+
+The clock decides, then the source's order. While the clock is stopped, substitutions and free
+throws are logged as they happen, but the official plus-minus counts them in another order.
+"""
 
 import polars as pl
 
-from .plays import IS_SUBSTITUTION, IS_TECHNICAL_SHOT, QUARTER_SECONDS, changes, has_detail, is_kind
+from .plays import (
+    IS_SHOT,
+    IS_SUBSTITUTION,
+    IS_TECHNICAL_SHOT,
+    PERIOD_SECONDS,
+    QUARTER_SECONDS,
+    ROW,
+    changes,
+    has_detail,
+    is_kind,
+    latest,
+    look_up,
+)
 
-ROW = pl.int_range(pl.len(), dtype=pl.Int64)
+# The season in which the official plus-minus changed its rule; see docs/stints.md.
+CREDITS_THE_FOUL_FROM = "2024-25"
+# The game clock shows tenths from here down, which some sources drop.
+TENTHS_FROM = 60.0
+
+CLOCK = pl.col("clock")
 
 
-def in_order(plays: pl.DataFrame) -> pl.DataFrame:
-    elapsed = ((QUARTER_SECONDS - pl.col("clock")) * 100).round().cast(pl.Int64)
-    time = (pl.col("game").cast(pl.Int64) * 2**5 + pl.col("period")) * 2**17 + elapsed
-    plays = plays[plays.select((time * 2**16 + pl.col("event")).arg_sort()).to_series()]
-    plays = plays.with_columns(
-        span=changes("game", "period").cum_sum() - 1,
-        moment=changes("game", "period", "clock").cum_sum(),
+def in_order(plays: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+    """Sort the plays, and add `span` and `at_start` (before the period's clock has run)."""
+    hundredths = ((QUARTER_SECONDS - CLOCK) * 100).round().cast(pl.Int64)
+    time = (pl.col("game").cast(pl.Int64) * 2**5 + pl.col("period")) * 2**17 + hundredths
+    timed = plays.select(
+        "game", "clock", "kind", "detail", "home", row=ROW, time=time, event="event"
     )
-    return plays[plays.select(_place().arg_sort()).to_series()]
+    key = timed.select(pl.col("time") * 2**20 + pl.col("event")).to_series()
+    if not key.is_sorted():
+        timed = timed[key.arg_sort()]
+    modern = look_up(games["season"] >= CREDITS_THE_FOUL_FROM, "game")
+    place = pl.when(modern).then(_free_throws_at_the_foul()).otherwise(_substitutions_last(timed))
+    order = timed.select(pl.col("row").gather((place * 2**30 + ROW).arg_sort())).to_series()
+    return plays[order].with_columns(
+        span=changes("game", "period").cum_sum() - 1, at_start=CLOCK == PERIOD_SECONDS
+    )
 
 
-def _place() -> pl.Expr:
-    foul = pl.when(is_kind("foul")).then(ROW).forward_fill()
-    start = pl.when(changes("moment")).then(ROW).forward_fill()
-    tech = pl.when(is_kind("technical")).then(ROW).forward_fill()
-    place = (
+def _free_throws_at_the_foul() -> pl.Expr:
+    """Places, as twice a row number, that put each free throw right after its foul.
+
+    One whose foul is logged late or not at all goes before that stoppage's substitutions.
+    """
+    stoppage = latest(changes("time"))
+    awards = is_kind("foul") & ~has_detail("offensive", "double")
+    foul = (
         pl.when(IS_TECHNICAL_SHOT)
-        .then(pl.when(tech >= start).then(tech).otherwise(start - 1))
-        .when(is_kind("free_throw"))
-        .then(pl.when(foul >= start).then(foul).otherwise(start - 1))
+        .then(latest(is_kind("technical")))
+        .when("home")
+        .then(latest(awards & ~pl.col("home")))
+        .otherwise(latest(awards & pl.col("home")))
     )
-    return (pl.col("moment").cast(pl.Int64) + pl.coalesce(place, ROW) + 1) * 2**32 + ROW
+    first_change = IS_SUBSTITUTION & (latest(IS_SUBSTITUTION).shift() < stoppage).fill_null(True)
+    substitutions = latest(first_change)
+    return (
+        pl.when(~is_kind("free_throw"))
+        .then(2 * ROW)
+        .when(foul >= stoppage)
+        .then(2 * foul + 1)
+        .when(~IS_TECHNICAL_SHOT & (substitutions >= stoppage))
+        .then(2 * substitutions - 1)
+        .otherwise(2 * ROW)
+    )
+
+
+def _substitutions_last(timed: pl.DataFrame) -> pl.Expr:
+    """Places that give all the points at a clock reading to the ten who played up to it.
+
+    Where the last minute's tenths were dropped, a shot or an ordinary foul shows that the clock ran
+    within the second.
+    """
+    exact = timed.filter(CLOCK != CLOCK.floor())["game"].unique().implode()
+    live_ball = IS_SHOT | is_kind("foul") & ~has_detail("away_from_play", "offensive", "flagrant")
+    ran = changes("time") | live_ball & (CLOCK < TENTHS_FROM) & ~pl.col("game").is_in(exact)
+    last = pl.when(ran.shift(-1, fill_value=True)).then(ROW).backward_fill()
+    return pl.when(IS_SUBSTITUTION).then(2 * last + 1).otherwise(2 * ROW)

@@ -10,7 +10,7 @@ RIM_FEET = 4
 MADE = pl.col("made")
 TWO, THREE, FREE_THROW = is_kind("two_pointer"), is_kind("three_pointer"), is_kind("free_throw")
 AT_RIM = TWO & (pl.col("distance") <= RIM_FEET)
-ASSISTED = MADE & pl.col("other_player_id").is_not_null()
+ASSISTED = MADE & pl.col("other_seat").is_not_null()
 
 OWN_COUNTS = {
     "points": pl.col("points"),
@@ -48,8 +48,8 @@ def count_plays(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
     return lines.with_columns(pl.col(*OWN_COUNTS, *OTHER_COUNTS).fill_null(0)).collect()
 
 
-def time_on_court(stints: pl.DataFrame) -> pl.DataFrame:
-    """By `seat`, what happened while each player was on the floor."""
+def time_on_court(stints: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
+    """By `seat`, what happened while each player of `roster` was on the floor."""
     timed = pl.col("seconds") > 0
     opening = stints.with_columns(started=timed & (timed.cum_sum().over("game") == 1))
     spells = pl.concat(
@@ -66,8 +66,9 @@ def time_on_court(stints: pl.DataFrame) -> pl.DataFrame:
         for seat in seat_columns(side)
     )
     return (
-        spells.group_by("seat")
-        .sum()
+        roster.select("seat")
+        .join(spells.group_by("seat").sum(), on="seat", how="left")
+        .fill_null(0)
         .with_columns(
             pl.col("seconds").round(2),
             started=pl.col("started") > 0,

@@ -1,7 +1,7 @@
 """Events in the working form that every later step shares.
 
-`game` is a row number in the table of games, `span` numbers each period of each game, and `home`
-says which side acted.
+Keys are row numbers, so that a join is a gather: `game` is a row in the table of games and `span`
+numbers each period of each game. `home` says which side acted.
 """
 
 import polars as pl
@@ -13,6 +13,20 @@ QUARTER_SECONDS = 720.0
 OVERTIME_SECONDS = 300.0
 PLAYERS_A_SIDE = 5
 
+# The details that a rule depends on.
+DETAIL = pl.Enum(
+    [
+        "away_from_play",
+        "defensive_three_seconds",
+        "double",
+        "flagrant",
+        "lineup_carried",
+        "offensive",
+        "technical",
+    ]
+)
+
+ROW = pl.int_range(pl.len(), dtype=pl.Int64)
 PERIOD_SECONDS = (
     pl.when(pl.col("period") <= REGULATION_PERIODS)
     .then(QUARTER_SECONDS)
@@ -21,11 +35,16 @@ PERIOD_SECONDS = (
 
 
 def is_kind(*kinds: str) -> pl.Expr:
-    return pl.any_horizontal(pl.col("kind") == pl.lit(kind, KIND) for kind in kinds)
+    return _is_any("kind", KIND, kinds)
 
 
 def has_detail(*details: str) -> pl.Expr:
-    return pl.any_horizontal(pl.col("detail").eq_missing(detail) for detail in details)
+    return _is_any("detail", DETAIL, details).fill_null(False)
+
+
+def _is_any(column: str, names: pl.Enum, wanted: tuple[str, ...]) -> pl.Expr:
+    codes = names.categories.to_list()
+    return pl.any_horizontal(pl.col(column).to_physical() == codes.index(name) for name in wanted)
 
 
 def changes(*columns: str) -> pl.Expr:
@@ -33,33 +52,52 @@ def changes(*columns: str) -> pl.Expr:
     return pl.any_horizontal(pl.col(name).ne_missing(pl.col(name).shift()) for name in columns)
 
 
+def latest(condition: pl.Expr, value: pl.Expr = ROW) -> pl.Expr:
+    """`value` in the last row, up to and including this one, that meets `condition`."""
+    return pl.when(condition).then(value).forward_fill()
+
+
 def look_up(values: pl.Series, row: str) -> pl.Expr:
-    """`values` at the row numbers in the column `row`: a join, at a fraction of the cost."""
+    """`values` at the row numbers in the column `row`."""
     return pl.lit(values).gather(pl.col(row))
+
+
+def clock_text(clock: pl.Expr) -> pl.Expr:
+    seconds = clock.cast(pl.Int64)
+    return pl.format("{}:{}", seconds // 60, (seconds % 60).cast(pl.String).str.zfill(2))
 
 
 IS_SHOT = is_kind("two_pointer", "three_pointer")
 IS_SUBSTITUTION = is_kind("sub_in", "sub_out")
 IS_TECHNICAL_SHOT = is_kind("free_throw") & has_detail("technical")
+IS_MARKER = is_kind("period_start", "period_end")
+MOVE = is_kind("sub_in").cast(pl.Int8) - is_kind("sub_out").cast(pl.Int8)
 
 
-def number_plays(games: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
-    """The events of `games` that bear on lineups, possessions or statistics."""
+def with_sides(rows: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+    """The rows of `games`, with `game` for `game_id` and `home` (null for any other team)."""
+    number = pl.col("game_id").cast(pl.Enum(games["game_id"]), strict=False).to_physical()
+    rows = rows.with_columns(game=number.cast(pl.UInt32)).drop("game_id")
     team = pl.col("team_id")
-    return (
-        events.lazy()
-        .with_columns(
-            pl.col("kind").cast(KIND, strict=False),
-            game=pl.col("game_id").cast(pl.Enum(games["game_id"]), strict=False).to_physical(),
-        )
-        .drop("game_id", "description", strict=False)
-        .with_columns(pl.col("game").cast(pl.UInt32))
-        .filter(pl.col("game").is_not_null(), ~is_kind("replay", "other"))
-        .with_columns(
-            home=pl.when(team == look_up(games["home_team_id"], "game"))
-            .then(True)
-            .when(team == look_up(games["away_team_id"], "game"))
-            .then(False)
-        )
-        .collect()
+    return rows.drop_nulls("game").with_columns(
+        home=pl.when(team == look_up(games["home_team_id"], "game"))
+        .then(True)
+        .when(team == look_up(games["away_team_id"], "game"))
+        .then(False)
     )
+
+
+def team_of(games: pl.DataFrame) -> pl.Expr:
+    return (
+        pl.when("home")
+        .then(look_up(games["home_team_id"], "game"))
+        .otherwise(look_up(games["away_team_id"], "game"))
+    )
+
+
+def read_plays(events: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+    """The events that bear on lineups, possessions or statistics."""
+    plays = with_sides(events.drop("description", "number", strict=False), games).with_columns(
+        pl.col("kind").cast(KIND, strict=False), pl.col("detail").cast(DETAIL, strict=False)
+    )
+    return plays.filter(~is_kind("ejection", "replay", "other"))

@@ -1,53 +1,69 @@
 """Where each possession ends.
 
 A possession is an unbroken run of plays in which one side has the ball. So and-ones, flagrant and
-take-foul shots, lane violations and team rebounds need no rules of their own.
+take-foul shots, lane violations, jump balls and team rebounds need no rules of their own.
 """
 
 import polars as pl
 
-from .plays import IS_SHOT, IS_TECHNICAL_SHOT, changes, is_kind
+from .plays import IS_SHOT, IS_TECHNICAL_SHOT, changes, has_detail, is_kind, latest, look_up
 
 # As in pbpstats: gaining the ball this late in a period is no possession unless it scores.
 LAST_SECONDS = 2.0
 
+HOME, MADE, CLOCK = pl.col("home"), pl.col("made"), pl.col("clock")
+IS_ATTEMPT = IS_SHOT | is_kind("heave") | is_kind("free_throw") & ~IS_TECHNICAL_SHOT
+
 
 def mark_rebounds(plays: pl.DataFrame) -> pl.DataFrame:
     """Add `offensive`: whether a rebound followed its own side's miss."""
-    missed = ~pl.col("made") & ~IS_TECHNICAL_SHOT | is_kind("heave")
-    shooter = pl.when(missed).then("home").forward_fill()
-    return plays.with_columns(offensive=pl.when(is_kind("rebound")).then(pl.col("home") == shooter))
-
-
-def find_possessions(plays: pl.DataFrame) -> pl.DataFrame:
-    """`segment, home` of each possession, in the segment where it ended."""
-    has_ball = (
-        IS_SHOT
-        | is_kind("heave", "turnover")
-        | (is_kind("free_throw") & ~IS_TECHNICAL_SHOT)
-        | ~pl.col("offensive")
+    shooter = latest(
+        IS_ATTEMPT & MADE.ne_missing(True) | changes("span"), HOME.cast(pl.Int8).fill_null(-1)
     )
+    return plays.with_columns(offensive=pl.when(is_kind("rebound")).then(HOME == shooter))
+
+
+def find_possessions(plays: pl.DataFrame, segments: pl.DataFrame) -> pl.DataFrame:
+    """`segment, home` of each possession, in the segment where it ended."""
+    more_to_come = (pl.col("attempt") < pl.col("attempts")).fill_null(False)
+    loose = IS_ATTEMPT & MADE.ne_missing(True) & ~more_to_come
+    is_rebound = is_kind("rebound")
+    ends = changes("span", "home").shift(-1, fill_value=True)
+    starts = changes("span", "home")
+    points = pl.col("points").cast(pl.Int32).cum_sum()
     runs = (
         plays.lazy()
-        .filter(has_ball, pl.col("home").is_not_null())
-        .group_by(run=changes("span", "home").cum_sum(), maintain_order=True)
-        .agg(
-            pl.col("span", "home", "segment", "clock").last(),
-            opened=pl.when(is_kind("rebound")).then("clock").first(),
-            scored=pl.col("points").sum() > 0,
-            gave_up=(pl.col("made") | is_kind("turnover")).last().fill_null(False),
+        .filter(IS_ATTEMPT | is_kind("turnover") | ~pl.col("offensive"), HOME.is_not_null())
+        # A rebound that follows no miss is the scorer's bookkeeping, or is out of place.
+        .filter(~is_rebound | loose.shift() & ~changes("span"))
+        .select(
+            "span",
+            "home",
+            "segment",
+            "clock",
+            ends=ends,
+            gained=latest(
+                starts,
+                pl.when(is_rebound)
+                .then(CLOCK)
+                .when(~changes("span"))
+                .then(CLOCK.shift())
+                .otherwise(float("inf")),
+            ),
+            scored=points > latest(starts, points - pl.col("points")),
+            gave_up=MADE & ~has_detail("flagrant") | is_kind("turnover"),
         )
-        .with_columns(last=changes("span").shift(-1, fill_value=True))
+        .filter("ends")
         .collect()
     )
-    closing = plays.group_by("span").agg(pl.col("segment").max()).sort("span")["segment"]
-    at_buzzer = pl.lit(closing).gather("span")
-    began = pl.coalesce("opened", pl.when(~changes("span")).then(pl.col("clock").shift()))
-    counted = runs.filter((began > LAST_SECONDS).fill_null(True) | pl.col("scored"))
-    unused = runs.filter("last", "gave_up", pl.col("clock") > LAST_SECONDS)
+    counted = runs.filter((pl.col("gained") > LAST_SECONDS) | pl.col("scored"))
+    unused = runs.filter(
+        changes("span").shift(-1, fill_value=True), "gave_up", CLOCK > LAST_SECONDS
+    )
+    closing = segments.group_by("span").agg(pl.col("segment").filter(CLOCK > 0).max()).sort("span")
     return pl.concat(
         [
             counted.select("segment", "home"),
-            unused.select(segment=at_buzzer, home=~pl.col("home")),
+            unused.select(segment=look_up(closing["segment"], "span"), home=~HOME),
         ]
     )

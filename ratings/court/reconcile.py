@@ -1,28 +1,176 @@
-"""Compare what was worked out with the official box score."""
+"""Check the lineups against themselves, and the player lines against the official box score."""
 
 import polars as pl
 
+from .lineups import Floor
+from .plays import PLAYERS_A_SIDE, clock_text, look_up, team_of, with_sides
+from .roster import SEATS_A_SIDE
+from .starters import SIDE, TURN, TURN_SECONDS
 from .tables import SHOTS
 
-# How far computed seconds may be from the official figure: a game log rounds to whole minutes.
-BOX_SCORE_SECONDS = 10.0
-GAME_LOG_SECONDS = 40.0
+# How far a player's seconds may be from the official figure before that is recorded. A game log
+# rounds to whole minutes.
+TOLERANCES = {"box_score": 10.0, "game_log": 40.0}
+# Beyond this a substitution is wrong or missing, not merely mistimed.
+MAX_SECONDS_APART = 120.0
+# One play by a player on the bench is a slip of the scorer's; more means a wrong lineup.
+MAX_ABSENCES = 1
+
+FIX_LINEUP = (
+    " If the period began with other players, list its five starters in starters.csv; "
+    "otherwise import a corrected play-by-play."
+)
+
+
+def read_official(box_scores: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+    return (
+        with_sides(box_scores, games)
+        .drop_nulls(["home", "player_id"])
+        .unique(["game", "player_id"], keep="last")
+        .with_columns(
+            tolerance=pl.col("source").replace_strict(TOLERANCES, return_dtype=pl.Float64)
+        )
+    )
+
+
+def roster_problems(
+    games: pl.DataFrame, roster: pl.DataFrame, corrections: pl.DataFrame
+) -> pl.DataFrame:
+    """`game, problem` where the roster, or a correction to it, cannot be right."""
+    crowded = roster.filter(pl.col("place") == SEATS_A_SIDE).select(
+        "game",
+        problem=pl.lit(
+            f"One team has over {SEATS_A_SIDE} players, so its play-by-play or box score holds "
+            "another game's. Import the right ones."
+        ),
+    )
+    astray = (
+        corrections.join(roster, on=["game", "player_id"], how="left", suffix="_roster")
+        .filter(
+            (pl.col("home") != pl.col("home_roster")).fill_null(True)
+            | ~pl.col("period").is_between(1, look_up(games["last_period"], "game"))
+        )
+        .sort("game", "period", "player_id")
+        .select(
+            "game",
+            problem=pl.format(
+                "starters.csv lists player {} for team {} in period {}, which does not fit this "
+                "game's teams, players or periods. Correct that line.",
+                "player_id",
+                "team_id",
+                "period",
+            ),
+        )
+    )
+    return pl.concat([crowded, astray])
+
+
+def lineup_problems(games: pl.DataFrame, roster: pl.DataFrame, floor: Floor) -> pl.DataFrame:
+    """`game, span, problem` for each period whose lineups cannot be trusted."""
+    broken = floor.segments.filter(~pl.col("whole"), pl.col("seconds") > 0).select(
+        "span",
+        problem=pl.format(
+            "Its substitutions do not leave five a side at {} of period {}." + FIX_LINEUP,
+            clock_text(pl.col("clock")),
+            "period",
+        ),
+    )
+    absent = (
+        floor.absences.group_by(TURN)
+        .agg(pl.len(), pl.col("clock").max())
+        .filter(pl.col("len") > MAX_ABSENCES)
+        .sort(TURN)
+        .select(
+            "span",
+            problem=pl.format(
+                "Player {} makes plays from {} of period {}, when its substitutions have him on "
+                "the bench." + FIX_LINEUP,
+                look_up(roster["player_id"], "seat"),
+                clock_text(pl.col("clock")),
+                look_up(floor.spans["period"], "span"),
+            ),
+        )
+    )
+    return pl.concat([_unsettled_starters(games, roster, floor), broken, absent]).with_columns(
+        game=look_up(floor.spans["game"], "span")
+    )
+
+
+def _unsettled_starters(games: pl.DataFrame, roster: pl.DataFrame, floor: Floor) -> pl.DataFrame:
+    starters, found = floor.turns.filter("starter"), pl.col("found")
+    sides = (
+        floor.spans.join(pl.DataFrame({"home": [True, False]}), how="cross")
+        .join(starters.group_by(SIDE).len("found"), on=SIDE, how="left")
+        .with_columns(found.fill_null(0))
+        .filter(found != PLAYERS_A_SIDE)
+    )
+    ids = (
+        starters.join(sides, on=SIDE, how="semi")
+        .with_columns(ids=look_up(roster["player_id"], "seat"))
+        .group_by(SIDE)
+        .agg(pl.col("ids").sort().cast(pl.String).str.join(", "))
+    )
+    advice = (
+        pl.when(found < PLAYERS_A_SIDE)
+        .then(pl.lit("Import the game's box score, or list all five in starters.csv."))
+        .otherwise(
+            pl.lit(
+                "A substitution is missing or wrong: import a corrected play-by-play, "
+                "or list the five starters in starters.csv."
+            )
+        )
+    )
+    return (
+        sides.join(ids, on=SIDE, how="left")
+        .sort(SIDE)
+        .select(
+            "span",
+            problem=pl.format(
+                "Its plays show {} players starting period {} for team {} ({}). {}",
+                found,
+                "period",
+                team_of(games),
+                pl.col("ids").fill_null("none"),
+                advice,
+            ),
+        )
+    )
+
+
+def minutes_problems(roster: pl.DataFrame, floor: Floor) -> pl.DataFrame:
+    """`game, problem` where a player's time on the floor is far from the official figure."""
+    seconds, official = pl.col("seconds").fill_null(0), pl.col("official_seconds")
+    played = floor.turns.group_by("seat").agg(seconds=TURN_SECONDS.sum())
+    return (
+        roster.join(played, on="seat", how="left", maintain_order="left")
+        .filter((seconds - official).abs() > MAX_SECONDS_APART)
+        .select(
+            "game",
+            problem=pl.format(
+                "Its substitutions give player {} {} on the floor, but the box score has {}. "
+                "Import a corrected play-by-play or box score, or correct a period in starters.csv.",
+                "player_id",
+                clock_text(seconds),
+                clock_text(official),
+            ),
+        )
+    )
 
 
 def find_mismatches(lines: pl.DataFrame, official: pl.DataFrame) -> pl.DataFrame:
-    """`game, player_id, stat, computed, official` wherever the two differ."""
+    """`seat, stat, computed, official` wherever the two differ."""
     stats = ("seconds", "plus_minus", *SHOTS)
-    both = lines.select("game", "player_id", *stats).join(
+    both = lines.select("seat", "game", "player_id", *stats).join(
         official, on=["game", "player_id"], suffix="_official"
     )
-    rounded = pl.col("source") == "game_log"
-    allowed = {"seconds": pl.when(rounded).then(GAME_LOG_SECONDS).otherwise(BOX_SCORE_SECONDS)}
     return pl.concat(
         both.lazy()
-        .filter((pl.col(stat) - pl.col(f"{stat}_official")).abs() > allowed.get(stat, 0))
+        .filter(
+            (pl.col(stat) - pl.col(f"{stat}_official")).abs()
+            > (pl.col("tolerance") if stat == "seconds" else 0)
+        )
         .select(
-            "game",
-            "player_id",
+            "seat",
             stat=pl.lit(stat),
             computed=pl.col(stat).cast(pl.Float64),
             official=pl.col(f"{stat}_official").cast(pl.Float64),

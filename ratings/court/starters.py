@@ -4,97 +4,126 @@ The plays settle nearly every case: a player began a period if he acted or left 
 One who plays a whole period without a mention needs other evidence.
 """
 
-from collections.abc import Callable
-
 import polars as pl
 
-from .plays import IS_SUBSTITUTION, IS_TECHNICAL_SHOT, PLAYERS_A_SIDE, is_kind, look_up
+from .plays import IS_SUBSTITUTION, IS_TECHNICAL_SHOT, MOVE, PLAYERS_A_SIDE, look_up
 
-# Game logs round to whole minutes, and the scorer's clock can differ from the play-by-play's.
+# Wider than a game log's rounding, and far shorter than any period.
 MINUTES_TOLERANCE = 60.0
 
-MOVE = pl.when(is_kind("sub_in")).then(1).when(is_kind("sub_out")).then(-1)
 SIDE = ("span", "home")
-STARTER = pl.col("starter")
+TURN = ("span", "seat")
+STARTER, CLOCK = pl.col("starter"), pl.col("clock")
+
+# A change made before the clock starts moves nobody: it only helps to say who began the period.
+IS_MOVE = IS_SUBSTITUTION & ~pl.col("at_start")
+SHOWS_PLAYERS = ~IS_SUBSTITUTION & ~(IS_TECHNICAL_SHOT & pl.col("at_start"))
+
+TURN_SECONDS = STARTER * pl.col("length") + pl.col("gain")
+_CLOSED_PREVIOUS = (STARTER + pl.col("net") > 0).shift().over("seat")
+# Who may have begun a period unmentioned, from the best evidence to the weakest.
+EVIDENCE = (
+    (pl.col("period") == 1) & pl.col("official_starter"),
+    # A source that logs the changes between periods leaves everyone else where he was.
+    pl.coalesce(pl.col("break_move") > 0, pl.col("carried") & _CLOSED_PREVIOUS),
+    pl.col("official_seconds") - TURN_SECONDS.sum().over("seat")
+    > pl.col("length") - MINUTES_TOLERANCE,
+    # He went off and came back within one stoppage.
+    pl.col("left_first") & _CLOSED_PREVIOUS.fill_null(True),
+)
 
 
 def sightings(plays: pl.DataFrame) -> pl.LazyFrame:
-    """Each time that a play shows a player to be on the floor."""
-    shown = plays.lazy().filter(~IS_SUBSTITUTION, ~(IS_TECHNICAL_SHOT & pl.col("at_start")))
+    """`span, seat, segment, clock` each time that a play shows a player to be on the floor."""
     return pl.concat(
-        shown.select("span", "clock", seat=seat).drop_nulls("seat")
+        plays.lazy()
+        .filter(SHOWS_PLAYERS, pl.col(seat).is_not_null())
+        .select("span", "segment", "clock", "at_start", seat=seat)
         for seat in ("seat", "other_seat", "third_seat")
     )
 
 
-def find_starters(
+def find_turns(
     plays: pl.DataFrame, spans: pl.DataFrame, roster: pl.DataFrame, corrections: pl.DataFrame
 ) -> pl.DataFrame:
-    """`span, seat` of each starter. A side that the evidence does not settle has other than five."""
-    turns = _turns(plays).with_columns(home=look_up(roster["home"], "seat"))
-    turns = _correct(turns, corrections)
-    counts = turns.filter(STARTER).group_by("span").len()
-    short = spans.join(counts.filter(pl.col("len") >= 2 * PLAYERS_A_SIDE), on="span", how="anti")
-    doubtful = spans.join(short, on="game", how="semi")
-    starters = turns.filter(STARTER).select("span", "seat")
-    if doubtful.is_empty():
-        return starters
-    grid = (
-        doubtful.join(roster, on="game")
-        .join(turns.drop("home"), on=["span", "seat"], how="left")
-        .with_columns(
-            pl.col("starter", "moved").fill_null(False), pl.col("net", "gain").fill_null(0)
+    """One row per player and period: `starter`, and his seconds as `TURN_SECONDS`.
+
+    A side that the evidence does not settle is left with other than five starters.
+    """
+    turns = _correct(_read_turns(plays, roster), corrections)
+    full = turns.group_by(SIDE).agg(full=STARTER.sum() >= PLAYERS_A_SIDE)
+    settled = full.group_by("span").agg(pl.col("full").sum()).filter(pl.col("full") == 2)
+    in_doubt = spans.join(spans.join(settled, on="span", how="anti"), on="game", how="semi")
+    if not in_doubt.is_empty():
+        grid = (
+            in_doubt.join(roster, on="game")
+            .join(turns.drop("home"), on=TURN, how="left")
+            .with_columns(
+                pl.col("starter", "moved").fill_null(False), pl.col("net", "gain").fill_null(0)
+            )
+            .sort("seat", "span")
         )
-        .sort("seat", "span")
-    )
-    found = _fill_vacancies(grid).filter(STARTER).select("span", "seat")
-    return pl.concat([starters.join(doubtful, on="span", how="anti"), found])
+        turns = pl.concat(
+            [turns.join(in_doubt, on="span", how="anti"), _fill_vacancies(grid)[turns.columns]]
+        )
+    return turns.with_columns(length=look_up(spans["length"], "span"))
 
 
-def _turns(plays: pl.DataFrame) -> pl.DataFrame:
+def _read_turns(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
     """What a period's plays say about each player they name.
 
     Rows within one second can be in any order, so each second's substitutions are netted.
     """
-    move, clock = pl.col("move"), pl.col("clock")
-    substitutions = plays.lazy().filter(IS_SUBSTITUTION, pl.col("seat").is_not_null())
+    move = pl.col("move")
+    substitutions = (
+        plays.lazy()
+        .filter(IS_SUBSTITUTION, pl.col("seat").is_not_null())
+        .select(*TURN, "clock", "at_start", move=MOVE)
+    )
     moves = (
-        substitutions.filter(~pl.col("in_break"))
-        .group_by("span", "seat", "clock", maintain_order=True)
-        .agg(move=MOVE.sum(), opening=MOVE.first())
-        .group_by("span", "seat")
+        substitutions.filter(~pl.col("at_start"))
+        .group_by(*TURN, "clock", maintain_order=True)
+        .agg(move.sum(), opening=move.first())
+        .with_columns(real=pl.when(move != 0).then(move), gain=move * CLOCK)
+        .group_by(TURN)
         .agg(
-            first_move=move.filter(move != 0).first(),
-            first_clock=clock.first(),
-            last_clock=clock.last(),
-            left_first=pl.col("opening").first() < 0,
+            pl.col("gain").sum(),
+            first_move=pl.col("real").first(ignore_nulls=True),
+            first_clock=CLOCK.max(),
+            last_clock=CLOCK.min(),
+            opening=pl.col("opening").first(),
             net=move.sum(),
-            gain=(move * clock).sum(),
         )
     )
-    breaks = substitutions.filter("in_break").group_by("span", "seat").agg(break_move=MOVE.last())
+    breaks = substitutions.filter("at_start").group_by(TURN).agg(break_move=move.last())
     seen = (
-        sightings(plays).group_by("span", "seat").agg(first_seen=clock.max(), last_seen=clock.min())
+        sightings(plays)
+        .group_by(TURN)
+        .agg(first_seen=CLOCK.max(), last_seen=CLOCK.min(), only_at_start=pl.col("at_start").all())
     )
-    stayed = pl.col("first_seen").is_not_null() & (
-        pl.col("first_clock").is_null()
-        | (pl.col("first_seen") > pl.col("first_clock"))
-        | (pl.col("last_seen") < pl.col("last_clock"))
+    # Someone seen only as he came on and went off, or as he was taken off, did not stay.
+    seen_apart = (pl.col("first_seen") > pl.col("first_clock")) | (
+        pl.col("last_seen") < pl.col("last_clock")
+    )
+    withdrawn = pl.col("only_at_start") & (pl.col("break_move") < 0)
+    stayed = (
+        pl.col("first_seen").is_not_null()
+        & seen_apart.fill_null(True)
+        & ~withdrawn.fill_null(False)
     )
     return (
-        seen.join(moves, on=["span", "seat"], how="full", coalesce=True)
-        .join(breaks, on=["span", "seat"], how="full", coalesce=True)
+        seen.join(moves, on=TURN, how="full", coalesce=True)
+        .join(breaks, on=TURN, how="full", coalesce=True)
         .select(
-            "span",
-            "seat",
-            "net",
-            "gain",
-            "left_first",
+            *TURN,
+            pl.col("net", "gain").fill_null(0),
             "break_move",
+            left_first=pl.col("opening") < 0,
             moved=pl.col("first_move").is_not_null(),
             starter=pl.coalesce(pl.col("first_move") < 0, stayed),
         )
         .collect()
+        .with_columns(home=look_up(roster["home"], "seat"))
     )
 
 
@@ -102,46 +131,17 @@ def _correct(turns: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
     """A side's five in starters.csv replace whatever the plays suggest."""
     if corrections.is_empty():
         return turns
-    named = corrections.select(*SIDE, "seat", named=True)
+    named = corrections.select(*SIDE, "seat", named=True).unique()
     sides = corrections.select(*SIDE, corrected=True).unique()
     return (
         turns.join(named, on=[*SIDE, "seat"], how="full", coalesce=True)
         .join(sides, on=SIDE, how="left")
         .with_columns(
-            starter=pl.when("corrected").then(pl.col("named").is_not_null()).otherwise(STARTER)
+            pl.col("net", "gain").fill_null(0),
+            starter=pl.when("corrected").then(pl.col("named").is_not_null()).otherwise(STARTER),
         )
-        .drop("named", "corrected")
+        .select(turns.columns)
     )
-
-
-def _closed_previous() -> pl.Expr:
-    return (STARTER + pl.col("net") > 0).shift().over("seat")
-
-
-def _carried_over() -> pl.Expr:
-    """A source that logs changes between periods leaves everyone else where he was."""
-    return pl.col("carried") & pl.coalesce(pl.col("break_move") > 0, _closed_previous())
-
-
-def _started_in_box_score() -> pl.Expr:
-    return (pl.col("period") == 1) & pl.col("official_starter")
-
-
-def _owed_minutes() -> pl.Expr:
-    played = (STARTER * pl.col("length") + pl.col("gain")).sum().over("seat")
-    return pl.col("official_seconds") - played > pl.col("length") - MINUTES_TOLERANCE
-
-
-def _left_and_returned() -> pl.Expr:
-    return pl.col("left_first")
-
-
-EVIDENCE: tuple[Callable[[], pl.Expr], ...] = (
-    _started_in_box_score,
-    _carried_over,
-    _owed_minutes,
-    _left_and_returned,
-)
 
 
 def _fill_vacancies(grid: pl.DataFrame) -> pl.DataFrame:
@@ -149,16 +149,18 @@ def _fill_vacancies(grid: pl.DataFrame) -> pl.DataFrame:
 
     `grid` has a row for every player and period of the games in doubt.
     """
-    vacancies = PLAYERS_A_SIDE - STARTER.sum().over(SIDE)
+    vacancies = PLAYERS_A_SIDE - STARTER.cast(pl.Int32).sum().over(SIDE)
     named = pl.col("named")
     fits = named & (named.sum().over(SIDE) == vacancies)
+    earliest = named & (pl.col("span") == pl.when(named).then("span").min().over("game", "home"))
     while True:
         for evidence in EVIDENCE:
             grid = grid.with_columns(
-                named=(evidence() & ~STARTER & ~pl.col("moved")).fill_null(False)
+                named=(evidence & ~STARTER & ~pl.col("moved")).fill_null(False)
             ).with_columns(named=fits)
             if grid["named"].any():
-                grid = grid.with_columns(starter=STARTER | named)
+                # One period of a side at a time, since each answer bears on the next.
+                grid = grid.with_columns(starter=STARTER | earliest)
                 break
         else:
             return grid

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from .lineups import AWAY_LINEUP, HOME_LINEUP
-from .plays import PLAYERS_A_SIDE, changes, is_kind, look_up
+from .lineups import SIDE_LINEUPS
+from .plays import PLAYERS_A_SIDE, changes, is_kind, latest, look_up
 
 MADE = pl.col("made")
 TALLIES = {
@@ -14,60 +14,68 @@ TALLIES = {
     "fta": is_kind("free_throw"),
 }
 SIDES = {"home": pl.col("home"), "away": ~pl.col("home")}
-COUNTS = [f"{side}_{name}" for side in SIDES for name in ("possessions", *TALLIES)]
+COUNTS = {
+    f"{side}_{name}": pl.col(name).cast(pl.Int32) * acted
+    for side, acted in SIDES.items()
+    for name in ("possessions", *TALLIES)
+}
+
+
+def seat_columns(side: str) -> list[str]:
+    return [f"{side}_seat_{place}" for place in range(PLAYERS_A_SIDE)]
 
 
 def build_stints(
     plays: pl.DataFrame, segments: pl.DataFrame, possessions: pl.DataFrame, roster: pl.DataFrame
 ) -> pl.DataFrame:
-    """One row per spell of the same ten players that took time or saw a shot or a possession."""
+    """One row per spell of the same ten players that took time or saw a shot or a possession.
+
+    Only segments marked `trusted` are used.
+    """
+    # A play logged halfway through a substitution goes to the lineup from before it.
+    owners = segments.select(latest(pl.col("whole"), pl.col("segment"))).to_series()
     shots = plays.lazy().filter(MADE.is_not_null()).select("segment", "home", **TALLIES)
     tallies = (
         pl.concat([shots, possessions.lazy().with_columns(possessions=1)], how="diagonal")
-        .select(
-            "segment",
-            **{
-                f"{side}_{name}": pl.col(name).cast(pl.Int32) * acted
-                for side, acted in SIDES.items()
-                for name in ("possessions", *TALLIES)
-            },
-        )
+        .collect()
+        .filter(look_up(segments["trusted"], "segment"))
+        .select(segment=look_up(owners, "segment"), **COUNTS)
         .group_by("segment")
         .sum()
     )
     margin = pl.col("home_points") - pl.col("away_points")
     stints = (
         segments.lazy()
-        .join(tallies, on="segment", how="left", maintain_order="left")
+        .filter("trusted", "whole")
+        .join(tallies.lazy(), on="segment", how="left", maintain_order="left")
         .filter((pl.col("seconds") > 0) | pl.col("home_points").is_not_null())
         .group_by(spell=changes("span", "lineup").cum_sum(), maintain_order=True)
         .agg(
             pl.col("game", "period", "lineup").first(),
-            pl.col("seconds").sum().round(2),
-            pl.col(COUNTS).sum(),
+            pl.col("seconds", *COUNTS).sum(),
             start_clock=pl.col("clock").first(),
         )
         .with_columns(
+            pl.col("seconds").round(2),
             stint=pl.int_range(1, pl.len() + 1).over("game"),
             start_margin=margin.cum_sum().over("game") - margin,
         )
         .collect()
     )
-    first_seats = roster.filter(pl.col("place") == 0)
-    for side, bits in (("home", HOME_LINEUP), ("away", AWAY_LINEUP)):
-        first = first_seats.filter(SIDES[side]).select("game", first="seat")
-        stints = stints.join(first, on="game", maintain_order="left").with_columns(bits=bits)
-        for place in range(PLAYERS_A_SIDE):
-            stints = stints.with_columns(
-                (pl.col("first") + pl.col("bits").bitwise_trailing_zeros()).alias(
-                    f"{side}_{place}"
-                ),
-                bits=pl.col("bits") & (pl.col("bits") - 1),
-            )
-        players = [look_up(roster["player_id"], seat) for seat in seat_columns(side)]
-        stints = stints.with_columns(pl.concat_list(players).alias(f"{side}_players")).drop("first")
+    for side in SIDES:
+        stints = _name_players(stints, side, roster)
     return stints
 
 
-def seat_columns(side: str) -> list[str]:
-    return [f"{side}_{place}" for place in range(PLAYERS_A_SIDE)]
+def _name_players(stints: pl.DataFrame, side: str, roster: pl.DataFrame) -> pl.DataFrame:
+    """Unpack a side's bits, lowest first, into its seat columns and its list of ids."""
+    first_seats = roster.filter(SIDES[side], pl.col("place") == 0).select("game", first="seat")
+    bits = pl.col("bits")
+    unpacked = stints.lazy().join(first_seats.lazy(), on="game", maintain_order="left")
+    unpacked = unpacked.with_columns(bits=SIDE_LINEUPS[side])
+    for seat in seat_columns(side):
+        unpacked = unpacked.with_columns(
+            (pl.col("first") + bits.bitwise_trailing_zeros()).alias(seat), bits=bits & (bits - 1)
+        )
+    ids = pl.concat_arr(look_up(roster["player_id"], seat) for seat in seat_columns(side))
+    return unpacked.drop("first", "bits").collect().with_columns(ids.alias(f"{side}_players"))

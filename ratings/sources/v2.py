@@ -167,8 +167,9 @@ def _translate(table: pl.DataFrame) -> pl.DataFrame:
             .when((TYPE == MADE_SHOT) | ((pl.col("kind") == "foul") & ~ACTION.is_in(DOUBLE_FOULS)))
             .then(_teammate(2)),
             third_player_id=pl.when(is_jump).then(_teammate(2)),
+            # A made free throw ends with the shooter's running total; a miss may lack its "MISS".
             made=(TYPE == MADE_SHOT)
-            | ((TYPE == FREE_THROW) & ~text.str.contains("MISS", literal=True)),
+            | ((TYPE == FREE_THROW) & text.str.contains("PTS)", literal=True)),
             attempt=attempt,
             attempts=attempts,
             distance=pl.when(pl.col("kind") == "two_pointer")
