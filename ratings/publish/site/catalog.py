@@ -27,6 +27,8 @@ MODELS = (
         "teammates and opponents: regularised adjusted plus-minus, or RAPM.",
         page="index.html",
         markdown="leaderboard.md",
+        note="RAPM shrinks everyone toward zero, so an interval can lean to one side: the truth "
+        "is more often above a starter's rating, and below a reserve's.",
     ),
     Model(
         key="forecast",

@@ -94,7 +94,8 @@ def text_bar(places: list[float], zero: float = -100) -> str:
 
 
 def point(x: pl.Expr, y: pl.Expr) -> pl.Expr:
-    return pl.format("{},{}", x, y)
+    """A point of a path, in tenths of a percent: whole numbers are shorter and quicker to write."""
+    return pl.format("{},{}", *((10 * place).round().cast(pl.Int32) for place in (x, y)))
 
 
 def traces(frame: pl.DataFrame, by: list[str], x: pl.Expr, *ys: pl.Expr) -> pl.DataFrame:

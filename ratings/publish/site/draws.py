@@ -41,10 +41,13 @@ def rank_chances(draws: Draws, ranked_ids: pl.Series) -> dict[int, list[Column]]
     count = int(ranked.sum())
     if not count:
         return {}
-    best_first = np.argsort(-draws.hundredths[ranked].T, axis=1, kind="stable")
+    best_first = np.argsort(
+        np.ascontiguousarray(-draws.hundredths[ranked].T), axis=1, kind="stable"
+    )
     ends = [end for end in RANK_GROUPS if end < count] + [count]
     groups = list(zip([0, *ends], ends, strict=False))
     labels = [f"{end}" if end == start + 1 else f"{start + 1}–{end}" for start, end in groups]
+    labels[-1] = f"{groups[-1][0] + 1}+"
     counts = [np.bincount(best_first[:, a:b].ravel(), minlength=count) for a, b in groups]
     chances = np.column_stack(counts) / len(best_first)
     heights = np.ceil(100 * chances / chances.max(axis=1, keepdims=True)).astype(int)

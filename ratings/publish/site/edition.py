@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import polars as pl
+from markupsafe import Markup
 
 from ...league import season_of
 from ...resources import sql
@@ -12,6 +13,7 @@ from ..report.gaps import read_gaps
 from . import charts
 from .catalog import MODELS
 from .draws import Draws, unpack
+from .environment import macros
 from .lineups import Lineups, draw_lineups
 from .rows import Row, rows
 
@@ -68,8 +70,15 @@ class Edition:
         return ordered.unique("player_id", keep="first", maintain_order=True)
 
     @cached_property
+    def player_links(self) -> dict[int, Markup]:
+        """Each player's link from a page in a folder, drawn once for the many that repeat it."""
+        link = macros("site/parts.html").player_link
+        names = self.players.select("player_id", "name").iter_rows()
+        return {player_id: link("../", player_id, name) for player_id, name in names}
+
+    @cached_property
     def lineups(self) -> Lineups:
-        return draw_lineups(self.read("lineups", season=self.season), self.players)
+        return draw_lineups(self.read("lineups", season=self.season), self.player_links)
 
     @cached_property
     def draws(self) -> dict[str, Draws]:
@@ -78,7 +87,7 @@ class Edition:
 
 def rating_axis(ratings: pl.DataFrame) -> charts.Axis:
     ends = (ratings[f"{part}_{end}"] for part in PARTS for end in ("low", "high"))
-    return charts.covering(*ends, pl.Series([0]), label=charts.RATING)
+    return charts.covering(*ends, pl.Series([0]), label=charts.RATING, ticks=3)
 
 
 def with_bars(ratings: pl.DataFrame, axis: charts.Axis) -> pl.DataFrame:

@@ -20,7 +20,8 @@ SHOOTING_POINTS = 21
 @dataclass(frozen=True)
 class Histories:
     starts_now: bool
-    dates: charts.Axis
+    rating_dates: charts.Axis
+    shooting_dates: charts.Axis
     rating_axis: charts.Axis
     shooting_axes: dict[str, charts.Axis]
     ratings: dict[Any, Row]  # By player and model.
@@ -31,15 +32,16 @@ def trace_histories(edition: Edition) -> Histories:
     ratings = _history(edition, "rating_history", RATING_POINTS)
     estimates = _history(edition, "shooting_history", SHOOTING_POINTS)
     raws = edition.read("raw_shooting", season=edition.season, as_of=edition.snapshot.as_of)
-    dates = charts.calendar(edition.snapshot.season_began, edition.snapshot.as_of)
-    x = dates.place("as_of")
+    rating_dates = charts.calendar(ratings["as_of"][0], edition.snapshot.as_of)
+    shooting_dates = charts.calendar(edition.snapshot.season_began, edition.snapshot.as_of)
 
+    x = rating_dates.place("as_of")
     y = charts.covering(ratings["low"], ratings["high"], label=charts.RATING, ticks=5).upright()
     bands = map(y.place, ("low", "net", "high"))
     rating_traces = charts.traces(ratings, ["player_id", "model"], x, *bands)
 
     axes, shooting_traces = {}, []
-    by = ["player_id", "stat"]
+    x, by = shooting_dates.place("as_of"), ["player_id", "stat"]
     for stat in STATS:
         axis = axes[stat] = percentage_axis(edition.shooting.filter(stat=stat)).upright()
         bands = map(axis.place, ("low", "estimate", "high"))
@@ -53,7 +55,8 @@ def trace_histories(edition: Edition) -> Histories:
         shooting_traces.append(traces.join(raw_lines, on=by, how="left"))
     return Histories(
         ratings["as_of"].n_unique() == 1,
-        dates,
+        rating_dates,
+        shooting_dates,
         y,
         axes,
         row_by(rating_traces, "player_id", "model"),

@@ -18,13 +18,9 @@ class Lineups:
     of_player: defaultdict[int, list[Markup]]
 
 
-def draw_lineups(used: pl.DataFrame, players: pl.DataFrame) -> Lineups:
+def draw_lineups(used: pl.DataFrame, links: dict[int, Markup]) -> Lineups:
     axis = charts.covering(used["low"], used["high"], pl.Series([0]), label=charts.RATING)
     parts = macros("site/parts.html")
-    links = {
-        player_id: parts.player_link("../", player_id, name)
-        for player_id, name in players.select("player_id", "name").iter_rows()
-    }
     drawn = Lineups(axis, defaultdict(list), defaultdict(list))
     for lineup in rows(used.with_columns(charts.bar(axis, "bar", "low", "estimate", "high"))):
         row = parts.lineup_row(lineup, [links[player_id] for player_id in lineup.players])

@@ -1,5 +1,6 @@
 """Who rose and fell, and why."""
 
+from datetime import date
 from typing import NamedTuple
 
 import polars as pl
@@ -14,7 +15,7 @@ PERIODS = {0: "Since the last version", 1: "Over a day", 7: "Over a week"}
 
 class Period(NamedTuple):
     title: str
-    since: object
+    since: date
     risers: dict[str, list[Row]]
     fallers: dict[str, list[Row]]
 
@@ -26,7 +27,7 @@ def write(site: Site) -> None:
         if days == 0 and edition.snapshot.version == 1:
             continue
         moves = edition.read("movers", days=days)
-        if moves.is_empty():
+        if not (moves["change"] != 0).any():
             continue
         since = moves["from_date"][0]
         # After a break in the schedule, two periods can reach back to the same snapshot.

@@ -13,8 +13,6 @@ from .rows import row_by, rows
 from .writer import Site
 
 MARKDOWN_LEADERS = 25
-# Percentages on a handful of shots run from 0 to 100, and would squeeze everyone else.
-RAW_OFF_SCALE = 0.1
 
 
 def write(site: Site) -> None:
@@ -44,6 +42,7 @@ def write(site: Site) -> None:
             stat=stat,
             span=span,
             shooters=board,
+            links=edition.player_links,
             teams=teams_in(shooters),
             axis=axis,
             prior=priors.get((stat, span)),
@@ -54,10 +53,13 @@ def write(site: Site) -> None:
 
 
 def percentage_axis(shooters: pl.DataFrame) -> charts.Axis:
-    """Covers every interval, and all but the most extreme raw percentages."""
-    usual = pl.Series([shooters["raw"].quantile(at) for at in (RAW_OFF_SCALE, 1 - RAW_OFF_SCALE)])
+    """Covers every interval, and the raw percentages of the busier half of the shooters.
+
+    Those on a handful of shots run from 0 to 100, and would squeeze everyone else.
+    """
+    usual = shooters.filter(pl.col("attempts") >= pl.col("attempts").median())["raw"]
     ends = shooters["low"], shooters["high"], usual
-    return charts.covering(*ends, label=charts.PERCENTAGE, finest=0.01)
+    return charts.covering(*ends, label=charts.PERCENTAGE, ticks=5, finest=0.01)
 
 
 def _shrinkage(shooters: pl.DataFrame, y: charts.Axis) -> dict[str, object]:
