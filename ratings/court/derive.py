@@ -40,7 +40,7 @@ def derive(
     # Games whose points are in doubt go no further.
     screened = look_up(games["problem"].is_null(), "game")
     official = read_official(box_scores, games).filter(screened)
-    corrections = with_sides(starters, games).filter(screened)
+    corrections = with_sides(starters, games).filter(screened, pl.col("player_id") > 0)
     plays = plays.drop("team_id", "home_score", "away_score").filter(
         screened, pl.col("period") <= look_up(games["last_period"], "game")
     )
@@ -83,6 +83,7 @@ def _settle_lineups(
             remarks["substitution_repaired"] = repaired
             floor = follow_lineups(plays, roster, corrections)
             faults = lineup_problems(games, roster, floor)
+    remarks["starter_assumed"] = floor.turns.filter("assumed").select("seat", "span")
     remarks["play_from_bench"] = floor.absences.select("seat", "span")
     problems = [
         roster_problems(games, roster, corrections),

@@ -6,6 +6,7 @@ throws are logged as they happen, but the official plus-minus counts them in ano
 
 import polars as pl
 
+from ..sources.play_by_play import sort_rows
 from .plays import (
     IS_SHOT,
     IS_SUBSTITUTION,
@@ -24,6 +25,8 @@ from .plays import (
 CREDITS_THE_FOUL_FROM = "2024-25"
 # The game clock shows tenths from here down, which some sources drop.
 TENTHS_FROM = 60.0
+# A scorer's late entries turn the clock back in a few rows of a game, never in this share of them.
+MAX_BACKWARD_SHARE = 0.15
 
 CLOCK = pl.col("clock")
 
@@ -32,18 +35,32 @@ def in_order(plays: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     """Sort the plays, and add `span` and `at_start` (before the period's clock has run)."""
     hundredths = ((QUARTER_SECONDS - CLOCK) * 100).round().cast(pl.Int64)
     time = (pl.col("game").cast(pl.Int64) * 2**5 + pl.col("period")) * 2**17 + hundredths
-    timed = plays.select(
-        "game", "clock", "kind", "detail", "home", row=ROW, time=time, event="event"
+    timed = _by_clock(
+        plays.select(
+            "game", "event", "number", "clock", "kind", "detail", "home", row=ROW, time=time
+        )
     )
-    key = timed.select(pl.col("time") * 2**20 + pl.col("event")).to_series()
-    if not key.is_sorted():
-        timed = timed[key.arg_sort()]
     modern = look_up(games["season"] >= CREDITS_THE_FOUL_FROM, "game")
     place = pl.when(modern).then(_free_throws_at_the_foul()).otherwise(_substitutions_last(timed))
     order = timed.select(pl.col("row").gather((place * 2**30 + ROW).arg_sort())).to_series()
     return plays[order].with_columns(
         span=changes("game", "period").cum_sum() - 1, at_start=CLOCK == PERIOD_SECONDS
     )
+
+
+def _by_clock(timed: pl.DataFrame) -> pl.DataFrame:
+    """Ties keep the source's order or, if someone has re-sorted the rows, that of their numbers."""
+    position = pl.col("game").cast(pl.Int64) * 2**32 + pl.col("event")
+    timed = sort_rows(timed, position)
+    backwards = timed.select("game", step=pl.col("time").diff() < 0)
+    if not backwards["step"].any():
+        return timed
+    shares = backwards.group_by("game").mean()
+    shuffled = pl.col("game").is_in(
+        shares.filter(pl.col("step") > MAX_BACKWARD_SHARE)["game"].implode()
+    )
+    tie = pl.when(shuffled).then(pl.col("number").clip(0, 2**20 - 1)).fill_null(0)
+    return sort_rows(timed, pl.col("time") * 2**20 + tie)
 
 
 def _free_throws_at_the_foul() -> pl.Expr:

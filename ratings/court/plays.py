@@ -97,7 +97,7 @@ def team_of(games: pl.DataFrame) -> pl.Expr:
 
 def read_plays(events: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     """The events that bear on lineups, possessions or statistics."""
-    plays = with_sides(events.drop("description", "number", strict=False), games).with_columns(
+    plays = with_sides(events.drop("description", strict=False), games).with_columns(
         pl.col("kind").cast(KIND, strict=False), pl.col("detail").cast(DETAIL, strict=False)
     )
     return plays.filter(~is_kind("ejection", "replay", "other"))

@@ -8,8 +8,9 @@ import polars as pl
 
 from .plays import IS_SHOT, IS_TECHNICAL_SHOT, changes, has_detail, is_kind, latest, look_up
 
-# As in pbpstats: gaining the ball this late in a period is no possession unless it scores.
-LAST_SECONDS = 2.0
+# As in pbpstats, gaining the ball with 0:02 or less on the clock is no possession unless it scores.
+# Tenths are ignored, so that sources with and without them agree.
+SHORTEST_SECONDS = 3.0
 
 HOME, MADE, CLOCK = pl.col("home"), pl.col("made"), pl.col("clock")
 IS_ATTEMPT = IS_SHOT | is_kind("heave") | is_kind("free_throw") & ~IS_TECHNICAL_SHOT
@@ -56,9 +57,9 @@ def find_possessions(plays: pl.DataFrame, segments: pl.DataFrame) -> pl.DataFram
         .filter("ends")
         .collect()
     )
-    counted = runs.filter((pl.col("gained") > LAST_SECONDS) | pl.col("scored"))
+    counted = runs.filter((pl.col("gained") >= SHORTEST_SECONDS) | pl.col("scored"))
     unused = runs.filter(
-        changes("span").shift(-1, fill_value=True), "gave_up", CLOCK > LAST_SECONDS
+        changes("span").shift(-1, fill_value=True), "gave_up", CLOCK >= SHORTEST_SECONDS
     )
     closing = segments.group_by("span").agg(pl.col("segment").filter(CLOCK > 0).max()).sort("span")
     return pl.concat(

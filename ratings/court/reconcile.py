@@ -25,7 +25,7 @@ FIX_LINEUP = (
 def read_official(box_scores: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     return (
         with_sides(box_scores, games)
-        .drop_nulls(["home", "player_id"])
+        .filter(pl.col("home").is_not_null(), pl.col("player_id") > 0)
         .unique(["game", "player_id"], keep="last")
         .with_columns(
             tolerance=pl.col("source").replace_strict(TOLERANCES, return_dtype=pl.Float64)

@@ -6,10 +6,22 @@ One who plays a whole period without a mention needs other evidence.
 
 import polars as pl
 
-from .plays import IS_SUBSTITUTION, IS_TECHNICAL_SHOT, MOVE, PLAYERS_A_SIDE, look_up
+from .plays import (
+    IS_SUBSTITUTION,
+    IS_TECHNICAL_SHOT,
+    MOVE,
+    PLAYERS_A_SIDE,
+    REGULATION_PERIODS,
+    is_kind,
+    look_up,
+)
 
 # Wider than a game log's rounding, and far shorter than any period.
 MINUTES_TOLERANCE = 60.0
+# With this lead in playing time, the rule in `_stayed_for_overtime` is right in over 99% of
+# overtimes; `benchmarks.eventless` measures it.
+CLEAR_LEAD_SECONDS = 300.0
+FOUL_LIMIT = 6
 
 SIDE = ("span", "home")
 TURN = ("span", "seat")
@@ -20,16 +32,36 @@ IS_MOVE = IS_SUBSTITUTION & ~pl.col("at_start")
 SHOWS_PLAYERS = ~IS_SUBSTITUTION & ~(IS_TECHNICAL_SHOT & pl.col("at_start"))
 
 TURN_SECONDS = STARTER * pl.col("length") + pl.col("gain")
-_CLOSED_PREVIOUS = (STARTER + pl.col("net") > 0).shift().over("seat")
+_UNMENTIONED = ~STARTER & ~pl.col("moved")
+
+
+def _stayed_for_overtime() -> pl.Expr:
+    """With no box score: the only unmentioned player who ended the previous period, if he had also
+    played far more than the other unmentioned players."""
+    eligible = _UNMENTIONED & (pl.col("fouls") < FOUL_LIMIT)
+    closed, played = pl.col("closed_previous"), pl.col("played_before")
+    rival = pl.when(eligible & ~closed).then(played).max().over(SIDE).fill_null(0)
+    return (
+        (pl.col("period") > REGULATION_PERIODS)
+        & pl.col("official_seconds").is_null()
+        & eligible
+        & closed
+        & ((eligible & closed).sum().over(SIDE) == 1)
+        & (played - rival > CLEAR_LEAD_SECONDS)
+    )
+
+
+ASSUMPTION = _stayed_for_overtime()
 # Who may have begun a period unmentioned, from the best evidence to the weakest.
 EVIDENCE = (
     (pl.col("period") == 1) & pl.col("official_starter"),
     # A source that logs the changes between periods leaves everyone else where he was.
-    pl.coalesce(pl.col("break_move") > 0, pl.col("carried") & _CLOSED_PREVIOUS),
+    pl.coalesce(pl.col("break_move") > 0, pl.col("carried") & pl.col("closed_previous")),
     pl.col("official_seconds") - TURN_SECONDS.sum().over("seat")
     > pl.col("length") - MINUTES_TOLERANCE,
     # He went off and came back within one stoppage.
-    pl.col("left_first") & _CLOSED_PREVIOUS.fill_null(True),
+    pl.col("left_first") & pl.col("closed_previous").fill_null(True),
+    ASSUMPTION,
 )
 
 
@@ -46,7 +78,7 @@ def sightings(plays: pl.DataFrame) -> pl.LazyFrame:
 def find_turns(
     plays: pl.DataFrame, spans: pl.DataFrame, roster: pl.DataFrame, corrections: pl.DataFrame
 ) -> pl.DataFrame:
-    """One row per player and period: `starter`, and his seconds as `TURN_SECONDS`.
+    """One row per player and period: `starter`, whether that was `assumed`, and his seconds as `TURN_SECONDS`.
 
     A side that the evidence does not settle is left with other than five starters.
     """
@@ -58,8 +90,14 @@ def find_turns(
         grid = (
             in_doubt.join(roster, on="game")
             .join(turns.drop("home"), on=TURN, how="left")
+            .join(
+                plays.lazy().filter(is_kind("foul")).group_by("seat").len("fouls").collect(),
+                on="seat",
+                how="left",
+            )
             .with_columns(
-                pl.col("starter", "moved").fill_null(False), pl.col("net", "gain").fill_null(0)
+                pl.col("starter", "moved", "assumed").fill_null(False),
+                pl.col("net", "gain", "fouls").fill_null(0),
             )
             .sort("seat", "span")
         )
@@ -121,6 +159,7 @@ def _read_turns(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
             left_first=pl.col("opening") < 0,
             moved=pl.col("first_move").is_not_null(),
             starter=pl.coalesce(pl.col("first_move") < 0, stayed),
+            assumed=False,
         )
         .collect()
         .with_columns(home=look_up(roster["home"], "seat"))
@@ -154,13 +193,20 @@ def _fill_vacancies(grid: pl.DataFrame) -> pl.DataFrame:
     fits = named & (named.sum().over(SIDE) == vacancies)
     earliest = named & (pl.col("span") == pl.when(named).then("span").min().over("game", "home"))
     while True:
+        grid = grid.with_columns(
+            closed_previous=(STARTER + pl.col("net") > 0).shift().over("seat"),
+            played_before=TURN_SECONDS.cum_sum().shift().over("seat"),
+        )
         for evidence in EVIDENCE:
-            grid = grid.with_columns(
-                named=(evidence & ~STARTER & ~pl.col("moved")).fill_null(False)
-            ).with_columns(named=fits)
+            grid = grid.with_columns(named=(evidence & _UNMENTIONED).fill_null(False)).with_columns(
+                named=fits
+            )
             if grid["named"].any():
                 # One period of a side at a time, since each answer bears on the next.
-                grid = grid.with_columns(starter=STARTER | earliest)
+                grid = grid.with_columns(
+                    starter=STARTER | earliest,
+                    assumed=pl.col("assumed") | earliest & (evidence is ASSUMPTION),
+                )
                 break
         else:
             return grid

@@ -161,7 +161,9 @@ def _translate(table: pl.DataFrame) -> pl.DataFrame:
         number="actionNumber",
         clock=read_clock(table["clock"], r"^PT(\d+)M(\d+(?:\.\d+)?)S$"),
         team_id=identifier("teamId"),
-        player_id=identifier("personId"),
+        player_id=pl.when(pl.col("personId").ne_missing(pl.col("teamId"))).then(
+            identifier("personId")
+        ),
         other_player_id=pl.when(kind == "jump_ball")
         .then(identifier("jumpBallWonPersonId"))
         .when(kind == "foul")

@@ -3,7 +3,7 @@
 import polars as pl
 
 from ..league import season_of
-from .batch import LISTINGS, PLAYERS, TEAMS, VERSIONS, Batch
+from .batch import LISTINGS, PLAYERS, TEAMS, VERSIONS, Batch, conform
 from .events import EVENTS
 
 POINTS = {"free_throw": 1, "two_pointer": 2, "three_pointer": 3}
@@ -52,7 +52,7 @@ def assemble(
     `games` has `game_id`, `finished`, `edited`, `home_team_id` and `away_team_id`.
     """
     position = pl.int_range(pl.len())
-    first = pl.when(pl.col("game").is_first_distinct()).then(position).forward_fill()
+    first = pl.when(pl.col("game").ne_missing(pl.col("game").shift())).then(position).forward_fill()
     value = pl.coalesce(pl.when(pl.col("kind") == kind).then(n) for kind, n in POINTS.items())
     events = rows.with_columns(
         event=position - first + 1,
@@ -68,22 +68,14 @@ def assemble(
             names.drop_nulls(key)
             .join(seasons, on="game", maintain_order="left")
             .unique([key, "season"], keep="last", maintain_order=True)
-            .with_columns(source=pl.lit(source))
         )
 
-    listed = games.select("game_id", "home_team_id", "away_team_id", "finished", "edited")
+    # A number too large for its column becomes null, and spoils only its own game.
+    events = events.select(pl.col(name).cast(dtype, strict=False) for name, dtype in EVENTS.items())
     return Batch(
-        events=_fit(events, EVENTS),
-        versions=_fit(games.with_columns(source=pl.lit(source)), VERSIONS),
-        listings=_fit(listed.with_columns(source=pl.lit("play_by_play")), LISTINGS),
-        players=_fit(latest(players.drop_nulls("name"), "player_id"), PLAYERS),
-        teams=_fit(latest(teams.drop_nulls("abbreviation"), "team_id"), TEAMS),
+        events=events,
+        versions=conform(games, VERSIONS, source=source),
+        listings=conform(games, LISTINGS, source="play_by_play"),
+        players=conform(latest(players.drop_nulls("name"), "player_id"), PLAYERS, source=source),
+        teams=conform(latest(teams.drop_nulls("abbreviation"), "team_id"), TEAMS, source=source),
     )
-
-
-def _fit(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
-    """A number too large for its column becomes null, and spoils only its own game."""
-    return frame.with_columns(
-        (pl.col(name) if name in frame else pl.lit(None)).cast(dtype, strict=False).alias(name)
-        for name, dtype in schema.items()
-    ).select(schema.names())
