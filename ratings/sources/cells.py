@@ -36,8 +36,10 @@ def refuse(wrong: pl.Series, complaint: str) -> None:
 
 def to_text(column: pl.Series, blanks: list[str]) -> pl.Series:
     text = column.cast(pl.String)
-    if text.str.contains(UNTIDY).any():  # looking is far cheaper than rewriting
-        text = text.str.strip_chars().str.replace_all("\xa0", " ").str.normalize("NFC")
+    rows = text.str.contains(UNTIDY).arg_true()  # looking is far cheaper than rewriting
+    if rows.len():
+        tidied = text[rows].str.strip_chars().str.replace_all("\xa0", " ").str.normalize("NFC")
+        text = text.scatter(rows, tidied)
     blank = text.is_in(["", *blanks])
     return text.set(blank.fill_null(False), None) if blank.any() else text
 

@@ -139,15 +139,14 @@ def _about_a_season(table: pl.DataFrame, game: str) -> Iterator[pl.DataFrame]:
 
 
 def _sheet(file: File) -> Sheet:
-    suffix = Path(file.name).suffix.lower()
     try:
         if re.match(rb"\s*<", file.data):
             raise RatingsError(f"{file.name} is a web page or XML, perhaps a refused download.")
         sheet = open_sheet(file.name, file.data, HEADINGS)
-        if (claim := NEVER_A_TABLE.search(file.name)) and not kind_of(sheet):
-            raise RatingsError(f"{file.name} is damaged: it is not valid {claim[1].upper()}.")
     except RatingsError as error:
-        if suffix in NONCOMMITTAL_SUFFIXES:
+        if Path(file.name).suffix.lower() in NONCOMMITTAL_SUFFIXES:
             raise NotOursError(str(error)) from None
         raise
+    if (claim := NEVER_A_TABLE.search(file.name)) and not kind_of(sheet):
+        raise RatingsError(f"{file.name} is damaged: it is not valid {claim[1].upper()}.")
     return sheet

@@ -4,6 +4,7 @@ import calendar
 
 import polars as pl
 
+from .cells import to_moments
 from .tables import refuse_rows
 
 MONTHS = {name.lower(): str(number) for number, name in enumerate(calendar.month_abbr) if name}
@@ -24,7 +25,11 @@ def repair_v2(name: str, table: pl.DataFrame) -> pl.DataFrame:
         )
     # A date does not say which number was whose. The baskets give the score anyway.
     score = pl.col("SCORE")
-    return table.with_columns(pl.when(score.str.contains(r"^\d+ ?- ?\d+$")).then(score))
+    table = table.with_columns(pl.when(score.str.contains(r"^\d+ ?- ?\d+$")).then(score))
+    for side in ("HOMEDESCRIPTION", "VISITORDESCRIPTION"):  # where 27' is a shot's distance
+        if table[side].str.contains("’", literal=True).any():
+            table = table.with_columns(pl.col(side).str.replace_all("’", "'"))
+    return table
 
 
 def _clocks(written: pl.Series) -> pl.Series:
@@ -49,6 +54,13 @@ def _clocks(written: pl.Series) -> pl.Series:
 
 
 def repair_actions(name: str, table: pl.DataFrame) -> pl.DataFrame:
+    """Edit times and free throws' subtypes, spelled as the feed spells them."""
+    if not table["edited"].str.contains(r"T.*Z$").all():
+        table = table.with_columns(to_moments(table["edited"]).dt.to_string("%Y-%m-%dT%H:%M:%SZ"))
+    return _repair_trips(table)
+
+
+def _repair_trips(table: pl.DataFrame) -> pl.DataFrame:
     """A free throw's `1 of 2` comes back as 2 January or 1 February, which mean the same."""
     subtype = pl.col("subType")
     damaged = (pl.col("actionType") == "freethrow") & ~subtype.str.contains(" of ", literal=True)

@@ -10,7 +10,6 @@ from typing import Any
 import polars as pl
 
 from ..errors import RatingsError
-from .messages import NotOursError
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 50
@@ -84,15 +83,15 @@ def _csv(name: str, data: bytes, expected: Collection[str]) -> Sheet:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise RatingsError(
-            f"{name}, line {line}: this is not UTF-8 text. Save the file as CSV UTF-8."
+            f"{name}, line {line}: this is not UTF-8 text. Save it as UTF-8 (in Excel, CSV UTF-8)."
         ) from None
     newline = "\n" if "\n" in head else "\r"
     line, separator, header = _find_header(head.split(newline), expected)
-    if len(header) > MAX_COLUMNS:
-        raise NotOursError(f"{name} has more than {MAX_COLUMNS:,} columns, the limit.")
 
     def cells(positions: list[int]) -> pl.DataFrame:
         _check_rows(name, data.count(newline.encode()))
+        if len(header) > MAX_COLUMNS:
+            raise RatingsError(f"{name} has more than {MAX_COLUMNS:,} columns, the limit.")
         if _cut_short(data, separator, len(header)):
             raise RatingsError(f"{name} stops in the middle of its last line: it was cut short.")
         overflow = len(header)
