@@ -6,7 +6,7 @@ from datetime import date, datetime
 import polars as pl
 
 from ratings.errors import RatingsError
-from ratings.league import league_date, start_year
+from ratings.league import SEASON_TYPES, league_date, start_year
 from ratings.publish.formats import counted
 from ratings.sources.feed.catalog import (
     FIRST_FEED_SEASON,
@@ -89,8 +89,12 @@ def _walk(intake: Intake, game_ids: list[str], listed: set[str], description: st
 
 def _report(run: Run, intake: Intake, season: str, game_ids: list[str], played: set[str]) -> None:
     held = intake.holdings(game_ids)
-    loaded = sum(holding.has_play_by_play for holding in held.values())
-    run.note(f"{season}: the warehouse has the play-by-play of {counted(loaded, 'game')}.")
+    loaded = [game_id for game_id in game_ids if held[game_id].has_play_by_play]
+    regular = sum(SEASON_TYPES[game_id[:3]] == "regular" for game_id in loaded)
+    run.note(
+        f"{season}: {counted(regular, 'regular-season game')} stored, "
+        f"and {len(loaded) - regular:,} of the Cup final, play-in and playoffs."
+    )
     lacking = [
         file
         for game_id in game_ids
@@ -101,12 +105,18 @@ def _report(run: Run, intake: Intake, season: str, game_ids: list[str], played: 
         or (game_id in played and (file.kind == "play_by_play" or not held[game_id].has_date))
     ]
     if lacking:
-        run.incomplete(
-            f"{season} is not complete; the same command resumes. {intake.explain(lacking)}"
-        )
+        headline = f"{season} is not complete; the same command resumes it."
+        run.incomplete(intake.explain(headline, lacking))
     elif not game_ids:
         run.note(f"No game of {season} has finished yet.")
     elif not loaded:
         run.incomplete(f"The feed has no game of {season}. Check feed.base_urls.")
-    elif gaps := [g for g in regular_ids(season) if g in held and g not in played]:
-        run.note(f"The feed has no finished game for these regular-season ids: {some(gaps)}.")
+    elif gaps := sorted((_expected(season, played) - played) & set(game_ids)):
+        run.note(f"The feed has no finished game for these ids: {some(gaps)}.")
+
+
+def _expected(season: str, played: set[str]) -> set[str]:
+    """The regular season, and in each series every game before one that was played."""
+    series = played.intersection(knockout_ids(season))
+    earlier = {shifted(g, -steps) for g in series for steps in range(int(g[-1]))}
+    return earlier.union(regular_ids(season))

@@ -16,7 +16,7 @@ from ratings.resources import sql
 from ratings.sources.batch import Batch
 from ratings.sources.documents import read_documents
 from ratings.sources.feed.catalog import SCHEDULE, FeedFile, box_score, play_by_play
-from ratings.sources.feed.client import Feed, FeedError, NotThere, Reply, Validators
+from ratings.sources.feed.client import Feed, FeedError, NotAsked, NotThere, Reply, Validators
 from ratings.sources.feed.replies import Replies
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.frames import replace
@@ -27,7 +27,7 @@ from .job import Run
 from .settings import FeedSettings
 
 FILES_PER_LOAD = 200  # about 50 MB of JSON
-IDS_SHOWN = 10
+MOST_SHOWN = 10  # game ids or causes in one message
 NOUNS = {"play_by_play": "play-by-play", "box_score": "box score", "schedule": "schedule"}
 RECEIPTS = {"name": pl.String, "etag": pl.String, "last_modified": pl.String, "checked": pl.Date}
 
@@ -149,13 +149,14 @@ class Intake:
         self.receipts |= self._unrecorded
         self._unrecorded.clear()
 
-    def explain(self, files: Sequence[FeedFile]) -> str:
-        """Why these files were not had: one sentence for each cause."""
+    def explain(self, headline: str, files: Sequence[FeedFile]) -> str:
+        """A headline, then why these files were not had: one sentence for each cause."""
         games: defaultdict[str, list[str]] = defaultdict(list)
         for file in files:
-            cause = self.problems[file.name]
-            games[f"The {NOUNS[file.kind]} {cause}"].append(file.game_id or "")
-        return " ".join(f"{cause}: {some(ids)}." for cause, ids in list(games.items())[:IDS_SHOWN])
+            if not isinstance(cause := self.problems[file.name], NotAsked):
+                games[f"The {NOUNS[file.kind]} {cause}"].append(file.game_id or "")
+        causes = [f"{cause}: {some(ids)}." for cause, ids in games.items()]
+        return " ".join([headline, *causes[:MOST_SHOWN]])
 
     def _held(self, file: FeedFile, held: bool) -> Validators:
         receipt = self.receipts.get(file.name)
@@ -193,5 +194,5 @@ def among(seasons: Sequence[str]) -> pl.Expr:
 
 
 def some(game_ids: Sequence[str]) -> str:
-    more = len(game_ids) - IDS_SHOWN
-    return ", ".join(game_ids[:IDS_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+    more = len(game_ids) - MOST_SHOWN
+    return ", ".join(game_ids[:MOST_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

@@ -76,9 +76,9 @@ def _report(
     if lacking:
         games = counted(len({failed[file] for file in lacking}), "finished game")
         say = run.incomplete if _days_missed(run, lacking, intake.today) < ALARM_DAYS else run.note
-        say(f"Files are missing for {games}; later runs ask again. {intake.explain(lacking)}")
+        say(intake.explain(f"Files are missing for {games}; later runs ask again.", lacking))
     if unchecked := [file for file, game_id in failed.items() if file not in after[game_id].lacks]:
-        run.note(f"Some games could not be checked for corrections. {intake.explain(unchecked)}")
+        run.note(intake.explain("Some games could not be checked for corrections.", unchecked))
 
 
 def _days_missed(run: Run, files: list[FeedFile], today: date) -> int:

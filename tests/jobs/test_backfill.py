@@ -64,15 +64,17 @@ def test_a_season_comes_whole_with_no_schedule_and_is_not_asked_for_twice(
 
 def test_a_gap_is_named_and_walked_past(feed, tmp_path, short_seasons):
     feed.fail("*_002230000[3-8].json", faults.not_there)
+    feed.fail("*_004230010[23].json", faults.not_there)
+    gaps = [*IDS[2:8], "0042300102", "0042300103"]
     run = fill(tmp_path)
     assert run.outcome == "ok"
-    assert f"regular-season ids: {', '.join(IDS[2:8])}." in run.message
-    assert trusted(tmp_path) == IDS[:2] + IDS[8:]
+    assert f"these ids: {', '.join(gaps)}." in run.message
+    assert trusted(tmp_path) == [game_id for game_id in IDS if game_id not in gaps]
 
 
 def test_a_season_longer_than_expected_is_followed_to_its_end(feed, tmp_path, monkeypatch):
     monkeypatch.setattr(catalog, "USUAL_SERIALS", [range(1, 5)])
-    assert "regular-season ids" not in fill(tmp_path).message
+    assert "these ids" not in fill(tmp_path).message
     assert trusted(tmp_path) == IDS
 
 

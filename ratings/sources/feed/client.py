@@ -58,6 +58,10 @@ class NotThere(FeedError):
     """The feed works, and has no such file, or not yet."""
 
 
+class NotAsked(FeedError):
+    """Every host had been given up. `Feed.complaint` says why."""
+
+
 class _Refused(FeedError):
     """The host wants no more requests from us."""
 
@@ -116,10 +120,6 @@ class Feed:
     def close(self) -> None:
         self._http.close()
 
-    @property
-    def stopped(self) -> bool:
-        return all(host.given_up for host in self._hosts)
-
     def complaint(self) -> str | None:
         """What went wrong and what the operator can do, unless some host has proved to work."""
         troubled = [host for host in self._hosts if host.given_up]
@@ -160,7 +160,7 @@ class Feed:
         # A bucket that has been closed says of every file that it is not there.
         if denials and (failure is None or any(host.has_served for host in denials)):
             raise NotThere("is not on the feed")
-        raise failure or FeedError("was not asked for")
+        raise failure or NotAsked("was not asked for")
 
     def _persist(
         self, host: _Host, path: str, held: Validators, read: Callable[[bytes], T]
