@@ -2,7 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
+
+from tests.support.homes import ratings
 
 settings.register_profile("seeded", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,3 +20,36 @@ def real_data():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop(f"no real games at {REAL_DATA}; set NBA_TEST_DATA to their folder")
     return REAL_DATA
+
+
+@pytest.fixture(scope="session")
+def make_once(tmp_path_factory):
+    """Build a costly folder once for all workers. Tests that write must copy it first."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def make(name, build):
+        folder, done = shared / name, shared / f"{name}.done"
+        with FileLock(shared / f"{name}.lock"):
+            if not done.exists():
+                build(folder)
+                done.touch()
+        return folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def demo_home(make_once):
+    return make_once("demo-home", lambda home: ratings(home, "demo"))
+
+
+@pytest.fixture(scope="session")
+def real_home(make_once, real_data):
+    """The 2024-25 season, imported and rated."""
+
+    def build(home):
+        ratings(home, "import", real_data / "seasons" / "2024-25")
+        ratings(home, "run", "--offline")
+
+    return make_once("real-home", build)

@@ -68,7 +68,8 @@ def choose_home(
 
 
 def main() -> None:
-    logging.getLogger("ratings").addHandler(logging.StreamHandler())
+    log, console = logging.getLogger("ratings"), logging.StreamHandler()
+    log.addHandler(console)
     try:
         app(prog_name="ratings")
     except Exception as error:
@@ -77,6 +78,8 @@ def main() -> None:
             raise
         typer.echo(f"Error: {error}", err=True)
         sys.exit(code)
+    finally:
+        log.removeHandler(console)
 
 
 def _exit_code(error: Exception) -> int | None:

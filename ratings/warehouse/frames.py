@@ -11,7 +11,9 @@ def read(con: Connection, query: str, **parameters: object) -> pl.DataFrame:
     return pl.DataFrame(con.sql(query, params=parameters or None))
 
 
-def rows_of(con: Connection, table: str, game_ids: Sequence[str], columns: str = "*") -> pl.DataFrame:
+def rows_of(
+    con: Connection, table: str, game_ids: Sequence[str], columns: str = "*"
+) -> pl.DataFrame:
     return read(con, f"SELECT {columns} FROM {table} WHERE {_AMONG}", **_among(game_ids))
 
 

@@ -1,0 +1,135 @@
+import resource
+import shutil
+import subprocess
+import sys
+from datetime import UTC, datetime
+
+import pytest
+
+from ratings.jobs.home import Home
+from ratings.jobs.job import job
+from ratings.jobs.nightly import nightly
+from ratings.jobs.settings import BackupSettings, Settings
+from ratings.simulation.season import Season
+from tests.support.homes import COMMAND, query, ratings, write_files
+from tests.support.kills import Trials
+
+SEASON = Season(teams=4, games=3)
+AS_OF = "SELECT as_of FROM current_snapshot"
+HOLDER = """
+import duckdb, sys
+con = duckdb.connect(sys.argv[1])
+for statement in sys.stdin:
+    con.execute(statement)
+    print(flush=True)
+"""
+
+
+def add_day(home, number):
+    files = write_files(home.parent / f"day-{number}", SEASON.documents(SEASON.days[number]))
+    ratings(home, "import", files)
+
+
+@pytest.fixture
+def home(tmp_path):
+    """Published through the first day, with the second loaded but not yet rated."""
+    home = tmp_path / "home"
+    add_day(home, 0)
+    ratings(home, "run", "--offline")
+    add_day(home, 1)
+    return home
+
+
+def site_files(home):
+    site = home / "site"
+    return {path.relative_to(site): path.read_bytes() for path in site.rglob("*.*")}
+
+
+def test_a_second_writer_is_told_who_holds_the_home_and_a_reader_is_not_blocked(home):
+    with job(Home(home), "tune"):
+        second = subprocess.run(
+            [*COMMAND, "--home", home, "run", "--offline"], capture_output=True, text=True
+        )
+        assert "Rank" in ratings(home, "top").out
+    assert second.returncode == 4
+    assert "`ratings tune` (process" in second.stderr
+
+
+def test_a_user_writing_to_the_published_database_blocks_and_corrupts_nothing(home):
+    arguments = [sys.executable, "-c", HOLDER, home / "ratings.duckdb"]
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        holder.stdin.write(b"DELETE FROM games\n")
+        holder.stdin.flush()
+        holder.stdout.readline()
+        assert (home / "ratings.duckdb.wal").exists()
+        assert "Rank" in ratings(home, "top").out
+        ratings(home, "run", "--offline")
+        assert query(home, AS_OF) == [(SEASON.days[1],)]
+        holder.kill()
+    assert query(home, "SELECT count(*) FROM games") == [(2,)]
+
+
+@pytest.mark.parametrize("largest_file", [20_000, 400_000])
+def test_a_full_disk_keeps_the_last_publication_and_the_next_run_finishes(home, largest_file):
+    site, database = site_files(home), (home / "ratings.duckdb").read_bytes()
+    starved = subprocess.run(
+        [*COMMAND, "--home", home, "run", "--offline"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file,) * 2),
+        capture_output=True,
+        text=True,
+    )
+    assert starved.returncode == 1 and "Traceback" not in starved.stderr
+    assert "too large" in starved.stderr
+    assert (home / "ratings.duckdb").read_bytes() == database
+    assert site_files(home) == site
+    ratings(home, "run", "--offline")
+    assert query(home, AS_OF) == [(SEASON.days[1],)]
+    assert site_files(home) != site
+
+
+def test_kills_at_random_moments_lose_nothing_and_never_disturb_a_reader(tmp_path):
+    trials = Trials(tmp_path)
+    trials.run(kills=4, seed=0)
+    assert trials.faults == []
+    assert trials.reads > 10
+
+
+def test_backups_rotate_and_a_damaged_warehouse_is_restored(home):
+    for number in (1, 2, 3):
+        add_day(home, number)
+        now = datetime(2100, 1, number, 12, tzinfo=UTC)
+        nightly(Home(home), Settings(backup=BackupSettings(keep=2)), offline=True, now=now)
+    assert sorted(path.name for path in Home(home).backups.iterdir()) == [
+        "ratings-2100-01-02.duckdb",
+        "ratings-2100-01-03.duckdb",
+    ]
+    history = query(home, "FROM rating_history ORDER BY ALL")
+    Home(home).warehouse.write_bytes(b"damaged" * 5000)
+    assert "ratings restore" in ratings(home, "run", "--offline", code=2).err
+    ratings(home, "restore")
+    assert query(home, "FROM rating_history ORDER BY ALL") == history
+    assert "Nothing new" in ratings(home, "run", "--offline").err
+
+    ratings(home, "restore", Home(home).backups / "ratings-2100-01-02.duckdb")
+    assert query(home, AS_OF) == [(SEASON.days[2],)]
+    assert len(list(Home(home).private.glob("before-restore-*.duckdb"))) == 2
+
+
+def test_a_file_that_is_no_backup_is_refused_and_changes_nothing(home, tmp_path):
+    before = Home(home).warehouse.read_bytes()
+    (tmp_path / "notes.duckdb").write_text("not a database")
+    assert "notes.duckdb" in ratings(home, "restore", tmp_path / "notes.duckdb", code=2).err
+    assert Home(home).warehouse.read_bytes() == before
+
+
+def test_losing_the_private_folder_loses_no_snapshot(home):
+    shutil.rmtree(home / "private")
+    ratings(home, "run", "--offline")
+    assert query(home, "SELECT as_of FROM snapshots ORDER BY 1") == [(d,) for d in SEASON.days[:2]]
+
+
+def test_a_copied_home_goes_on_publishing(home, tmp_path):
+    copy = shutil.copytree(home, tmp_path / "copy")
+    ratings(copy, "run", "--offline")
+    assert (copy / "site").is_symlink()
+    assert site_files(copy) != site_files(home)
