@@ -2,19 +2,33 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from ...league import season_name, start_year
 from ..history import History
-from ..plus_minus.design import offense_defense
-from ..plus_minus.ridge import fit_ridge
+from ..plus_minus.design import Floats
+from .coefficients import choose, scaled, shipped
+from .evidence import Evidence
+from .features import age_in
 
-SEASONS_USED = 4
+SEASONS_USED = 4  # a fifth adds nothing measurable
+NEWCOMER_AGES = (18, 36)  # of listed players who might yet play
 
 
 @dataclass(frozen=True)
 class Preseason:
+    """`Evidence` as frames, and the coefficients to read it with."""
+
+    totals: pl.DataFrame
     court: pl.DataFrame
+    coefficients: pl.DataFrame
+
+    @property
+    def evidence(self) -> Evidence:
+        terms = self.court["terms"].to_numpy()
+        explained = self.court["explained"].to_numpy()
+        return Evidence(self.totals, terms.reshape(2, -1, terms.shape[1]), explained.reshape(2, -1))
 
 
 def seasons_before(season: str) -> list[str]:
@@ -23,18 +37,46 @@ def seasons_before(season: str) -> list[str]:
 
 
 def prepare(earlier: History, season: str) -> Preseason:
-    first = season_name(start_year(season) - SEASONS_USED)
-    stints = earlier.before(season).stints.filter(pl.col("season") >= first)
-    schema = pl.Schema({"player_id": pl.Int32, "offense": pl.Float64, "defense": pl.Float64})
-    if stints.is_empty():
-        return Preseason(schema.to_frame())
-    design = offense_defense(stints)
-    offense, defense = 0.7 * fit_ridge(design, 4000.0).effects.reshape(2, -1)
-    return Preseason(design.players.to_frame().with_columns(offense=offense, defense=defense))
+    evidence = earlier_evidence(earlier, season)
+    court = {"terms": np.concatenate(evidence.court), "explained": evidence.explained.ravel()}
+    coefficients = choose(shipped(), season, evidence.is_informed)
+    return Preseason(evidence.totals, pl.DataFrame(court), coefficients)
+
+
+def earlier_evidence(history: History, season: str) -> Evidence:
+    """Read the seasons before `season`, playoffs included, and ignore any others."""
+    evidence = Evidence.none()
+    for name in seasons_before(season):
+        played = history.where(pl.col("season") == name)
+        if not played.stints.is_empty():
+            evidence, fit = evidence.after(played, name)
+            evidence = evidence.close(fit)
+        evidence = evidence.next_season()
+    return evidence
 
 
 def ratings(earlier: History, season: str) -> pl.DataFrame:
-    """`season, nba_id, rating` from games before `season` and the player list."""
-    return prepare(earlier, season).court.select(
-        season=pl.lit(season), nba_id="player_id", rating=pl.col("offense") + pl.col("defense")
+    """`season, nba_id, rating`, from games before `season` and the player list."""
+    return opening_ratings(prepare(earlier, season), earlier.players, season)
+
+
+def opening_ratings(preseason: Preseason, players: pl.DataFrame, season: str) -> pl.DataFrame:
+    """Everyone with a record, and every listed player who could make his debut.
+
+    That is decided by age and draft year alone. A player known only from later games has neither.
+    """
+    newcomers = players.filter(
+        age_in(season).is_between(*NEWCOMER_AGES),
+        (pl.col("draft_year") <= start_year(season)).fill_null(True),
     )
+    evidence = preseason.evidence.including(newcomers["player_id"])
+    effects = scaled(evidence.prior(players, season) + evidence.court, preseason.coefficients)
+    net = centred(effects, evidence.totals["possessions"].to_numpy()).sum(axis=0)
+    table = pl.DataFrame({"nba_id": evidence.players, "rating": net.round(4)})
+    return table.select(pl.lit(season).alias("season"), pl.all())
+
+
+def centred(effects: Floats, possessions: Floats) -> Floats:
+    """Sides × players, moved so that the player on an average possession rates zero."""
+    level: Floats = effects @ possessions / max(possessions.sum(), 1)
+    return effects - level[:, None]

@@ -2,38 +2,68 @@
 
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from ..history import History
 from ..plus_minus.bootstrap import draw_effects
-from ..plus_minus.design import offense_defense
-from ..plus_minus.ridge import fit_ridge
 from ..plus_minus.summary import Rated, summarise
-from .preseason import Preseason
+from .coefficients import scaled, weigh
+from .preseason import Preseason, centred
+
+# A possession's points vary by about 115 per 100, so the ridge takes a true effect to lie
+# 115 / √penalty from its prior.
+SPREADS = np.array([[115.0], [115.0]])
+
+REPLACEMENT_LEVEL = -2.0  # Box Plus/Minus's, and the Hoop Impact Bench's for an unrated player
+POINTS_PER_WIN = 34.0  # wins against point difference, over the teams of 2016-17 to 2024-25
+# Early in a season, the average player is partly that of earlier ones.
+EARLIER_WEIGHT = 0.02
+# A player list may leave out this share of the season's minutes before the site says so.
+UNLISTED_SHARE = 0.05
 
 
 def rate(history: History, preseason: Preseason, draws: int, seed: int) -> Rated:
     """Rate everyone who played in `history`, which is one regular season to date."""
-    stints = history.stints.sort("game_id", "period", "stint")
-    design = offense_defense(stints, players=history.player_games["player_id"])
-    known = design.players.to_frame().join(
-        preseason.court, on="player_id", how="left", maintain_order="left"
-    )
-    prior = pl.concat([known["offense"], known["defense"]]).fill_null(-0.5).to_numpy()
-    fit = fit_ridge(design, 5000.0, prior)
-    rated = summarise(history, design.players, fit.effects, draw_effects(fit, 1.6, draws, seed))
-    table = rated.table.with_columns(from_prior=prior.reshape(2, -1).sum(axis=0)).with_columns(
-        from_court=pl.col("net") - pl.col("from_prior"),
-        wins_above_replacement=(pl.col("net") + 2.5) * pl.col("possessions") / 100 / 33,
+    season, coefficients = history.stints["season"][0], preseason.coefficients
+    evidence, fit = preseason.evidence.after(history, season)
+    players, rows = fit.design.players, evidence.rows(fit.design.players)
+    terms = evidence.prior(history.players, season), evidence.court
+    earlier = evidence.totals["earlier_possessions"].to_numpy()
+    weights = evidence.totals["possessions"].to_numpy() - (1 - EARLIER_WEIGHT) * earlier
+    prior, court = (centred(scaled(part, coefficients), weights)[:, rows] for part in terms)
+    effects = (prior + court).ravel()
+
+    fit = replace(fit, effects=weigh(np.add(*terms), coefficients)[:, rows].ravel())
+    spreads = (SPREADS / np.sqrt(fit.penalty.reshape(2, -1))).ravel()
+    drawn = draw_effects(fit, spreads, draws, seed)
+    drawn += (effects - fit.effects).astype(np.float32)[:, None]
+
+    rated = summarise(history, players, effects, drawn)
+    shown = players.search_sorted(rated.table["player_id"]).to_numpy()
+    points_added = (pl.col("net") - REPLACEMENT_LEVEL) * pl.col("possessions") / 100
+    table = rated.table.with_columns(
+        from_prior=prior.sum(axis=0)[shown],
+        from_court=court.sum(axis=0)[shown],
+        wins_above_replacement=points_added / POINTS_PER_WIN,
     )
     return replace(rated, table=table)
 
 
 def lacked(history: History, preseason: Preseason) -> list[str]:
-    """The inputs that the forecast had to do without."""
-    missing = {
-        "earlier seasons": preseason.court.is_empty(),
-        "birth dates": history.players["birth_date"].is_null().all(),
-        "draft picks": history.players["draft_pick"].is_null().all(),
-    }
-    return [name for name, absent in missing.items() if absent]
+    """The inputs that the forecast had to do without, to follow the words "made without"."""
+    played = history.player_games.group_by("player_id").agg(pl.sum("seconds"))
+    played = played.join(history.players, on="player_id", how="left")
+    undated = played.filter(pl.col("birth_date").is_null())
+    missing = []
+    if not preseason.coefficients["earlier_seasons"].all():
+        missing.append("earlier seasons")
+    if undated.height == played.height:
+        missing.append("birth dates")
+    elif undated["seconds"].sum() > UNLISTED_SHARE * float(played["seconds"].sum()):
+        missing.append(f"birth dates for {undated.height} of {played.height} players")
+    if played["draft_pick"].is_null().all():
+        missing.append("draft picks")
+    if preseason.coefficients["cutoff"].is_null().all():
+        missing.append("a box-score prior fitted before this season")
+    return missing

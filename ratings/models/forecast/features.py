@@ -1,0 +1,92 @@
+"""What the prior is made from: box-score rates, playing time, age and draft pick."""
+
+from datetime import date
+
+import polars as pl
+
+from ...league import start_year
+from ..history import History
+
+FREE_THROW_TRIP = 0.44  # possessions ended per free throw: the field's convention
+POINTS_PER_SHOT = 1.13
+SHOTS = pl.col("fg2a") + pl.col("fg3a") + FREE_THROW_TRIP * pl.col("fta")
+COUNTS = {
+    "shots": SHOTS,
+    "efficiency": pl.col("points") - POINTS_PER_SHOT * SHOTS,
+    "unassisted": pl.col("fg2m")
+    + pl.col("fg3m")
+    - pl.col("assisted_fg2m")
+    - pl.col("assisted_fg3m"),
+    "threes": pl.col("fg3a"),
+    "free_throws": pl.col("fta"),
+    "assists": pl.col("assists"),
+    "turnovers": pl.col("turnovers"),
+    "offensive_rebounds": pl.col("offensive_rebounds"),
+    "defensive_rebounds": pl.col("defensive_rebounds"),
+    "steals": pl.col("steals"),
+    "blocks": pl.col("blocks"),
+    "fouls": pl.col("fouls"),
+    "fouls_drawn": pl.col("fouls_drawn"),
+}
+TOTALS = ("possessions", "minutes", "games", *COUNTS)
+PLAYING_TIME = ("minutes_a_game", "minutes_a_league_game", "unknown")
+AGE = ("age", "aging", "scorer_aging", "newcomer_age")
+FEATURES = (*COUNTS, *PLAYING_TIME, *AGE, "draft")
+
+# Chosen on seasons up to 2022-23, where halving or doubling any of them changes little.
+PADDING_POSSESSIONS = 600  # at the league's rates
+PADDING_GAMES, PADDING_MINUTES = 4, 10
+NEWCOMER_POSSESSIONS = 1000  # a player is half known after this many
+DRAFT_FADE = 0.75  # a year
+PEAK_AGE, NEWCOMER_AGE = 27, 23
+
+# What stands in for the player list, or for the parts it leaves out.
+USUAL_DRAFT_AGE = 21.5
+UNDRAFTED_PICK, UNKNOWN_PICK = 70, 25
+
+
+def season_totals(history: History) -> pl.DataFrame:
+    """Each player's playing time, and his counts above the league's rate, in one season."""
+    played = history.player_games.filter(pl.col("seconds").is_not_null())
+    totals = played.group_by("player_id").agg(
+        possessions=(pl.sum("offensive_possessions") + pl.sum("defensive_possessions")) / 2,
+        minutes=(pl.sum("seconds") / 60).round(6),
+        games=pl.len(),
+        **{name: count.sum().round(6) for name, count in COUNTS.items()},
+    )
+    counts, share = pl.col(list(COUNTS)), pl.col("possessions") / pl.sum("possessions").clip(1)
+    return totals.sort("player_id").with_columns(counts - counts.sum() * share)
+
+
+def age_in(season: str) -> pl.Expr:
+    """On 1 February, as is the custom. Null where the player list has no birth date or draft."""
+    year = start_year(season)
+    exact = (pl.lit(date(year + 1, 2, 1)) - pl.col("birth_date")).dt.total_days() / 365.25
+    return exact.fill_null(USUAL_DRAFT_AGE + year - pl.col("draft_year"))
+
+
+def features(totals: pl.DataFrame, players: pl.DataFrame, season: str) -> pl.DataFrame:
+    """One row for each row of `totals`, which also has `league_games` and `earlier_possessions`."""
+    possessions = pl.col("possessions")
+    rates = {name: 100 * pl.col(name) / (possessions + PADDING_POSSESSIONS) for name in COUNTS}
+    unknown = NEWCOMER_POSSESSIONS / (possessions + NEWCOMER_POSSESSIONS)
+    # The share of his record that he has since grown out of, or into.
+    dated = pl.col("earlier_possessions") / possessions.clip(1)
+    past_peak = (age_in(season) - PEAK_AGE).clip(-10, 15).fill_null(0)
+    undrafted = pl.when(pl.col("birth_date").is_not_null())
+    pick = pl.col("draft_pick").fill_null(undrafted.then(UNDRAFTED_PICK).otherwise(UNKNOWN_PICK))
+    since_draft = (start_year(season) - pl.col("draft_year")).clip(0)
+    pedigree = (UNDRAFTED_PICK / pick.clip(1, UNDRAFTED_PICK)).log()
+    listed = players.select("player_id", "birth_date", "draft_year", "draft_pick")
+    return totals.join(listed, on="player_id", how="left", maintain_order="left").select(
+        **rates,
+        minutes_a_game=(pl.col("minutes") + PADDING_GAMES * PADDING_MINUTES)
+        / (pl.col("games") + PADDING_GAMES),
+        minutes_a_league_game=pl.col("minutes") / (pl.col("league_games") + PADDING_GAMES),
+        unknown=unknown,
+        age=past_peak,
+        aging=past_peak * dated,
+        scorer_aging=past_peak * dated * rates["shots"],
+        newcomer_age=unknown * (age_in(season) - NEWCOMER_AGE).clip(-5, 5).fill_null(0),
+        draft=pedigree * (DRAFT_FADE**since_draft).fill_null(unknown),
+    )
