@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from .plays import MOVE, PERIOD_SECONDS, PLAYERS_A_SIDE, changes, has_detail, latest, look_up
+from .plays import MOVE, PERIOD_SECONDS, PLAYERS_A_SIDE, changes, has_detail, latest, look_up, pair
 from .roster import SEATS_A_SIDE
 from .starters import IS_MOVE, TURN, find_turns, sightings
 
@@ -66,7 +66,7 @@ def _list_segments(
 
     began = (look_up(openings.sort("span")["step"], "span") & bit) != 0
     steps = (
-        moves.sort(pl.col("seat").cast(pl.Int64) * 2**32 + pl.col("segment"))
+        moves.sort(pair("seat", "segment"))
         .with_columns(on=began + _running_total(move.cast(pl.Int32), *TURN))
         .with_columns(
             step=move * bit, misstep=impossible(pl.col("on")) - impossible(pl.col("on") - move)

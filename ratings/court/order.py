@@ -19,6 +19,7 @@ from .plays import (
     is_kind,
     latest,
     look_up,
+    pair,
 )
 
 # The season in which the official plus-minus changed its rule; see docs/stints.md.
@@ -40,18 +41,26 @@ def in_order(plays: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
             "game", "event", "number", "clock", "kind", "detail", "home", row=ROW, time=time
         )
     )
-    modern = look_up(games["season"] >= CREDITS_THE_FOUL_FROM, "game")
-    place = pl.when(modern).then(_free_throws_at_the_foul()).otherwise(_substitutions_last(timed))
-    order = timed.select(pl.col("row").gather((place * 2**30 + ROW).arg_sort())).to_series()
-    return plays[order].with_columns(
+    modern = games["season"] >= CREDITS_THE_FOUL_FROM
+    if modern.all():
+        place = _free_throws_at_the_foul()
+    elif not modern.any():
+        place = _substitutions_last(timed)
+    else:
+        place = (
+            pl.when(look_up(modern, "game"))
+            .then(_free_throws_at_the_foul())
+            .otherwise(_substitutions_last(timed))
+        )
+    order = timed["row"][timed.select(place * 2**30 + ROW).to_series().arg_sort()]
+    return plays.drop("event", "number")[order].with_columns(
         span=changes("game", "period").cum_sum() - 1, at_start=CLOCK == PERIOD_SECONDS
     )
 
 
 def _by_clock(timed: pl.DataFrame) -> pl.DataFrame:
     """Ties keep the source's order or, if someone has re-sorted the rows, that of their numbers."""
-    position = pl.col("game").cast(pl.Int64) * 2**32 + pl.col("event")
-    timed = sort_rows(timed, position)
+    timed = sort_rows(timed, pair("game", "event"))
     backwards = timed.select("game", step=pl.col("time").diff() < 0)
     if not backwards["step"].any():
         return timed

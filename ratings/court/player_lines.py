@@ -53,7 +53,7 @@ def time_on_court(stints: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
     timed = pl.col("seconds") > 0
     opening = stints.with_columns(started=timed & (timed.cum_sum().over("game") == 1))
     spells = pl.concat(
-        opening.select(
+        opening.lazy().select(
             "started",
             "seconds",
             seat=seat,
@@ -67,7 +67,7 @@ def time_on_court(stints: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
     )
     return (
         roster.select("seat")
-        .join(spells.group_by("seat").sum(), on="seat", how="left")
+        .join(spells.group_by("seat").sum().collect(), on="seat", how="left")
         .fill_null(0)
         .with_columns(
             pl.col("seconds").round(2),

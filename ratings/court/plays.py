@@ -62,6 +62,18 @@ def look_up(values: pl.Series, row: str) -> pl.Expr:
     return pl.lit(values).gather(pl.col(row))
 
 
+def pair(first: str, second: str) -> pl.Expr:
+    """Two keys as one integer, which groups, joins and sorts several times faster."""
+    return pl.col(first).cast(pl.Int64) * 2**32 + pl.col(second)
+
+
+def unpair(key: str, first: str, second: str) -> dict[str, pl.Expr]:
+    return {
+        first: (pl.col(key) // 2**32).cast(pl.UInt32),
+        second: (pl.col(key) % 2**32).cast(pl.UInt32),
+    }
+
+
 def clock_text(clock: pl.Expr) -> pl.Expr:
     seconds = clock.cast(pl.Int64)
     return pl.format("{}:{}", seconds // 60, (seconds % 60).cast(pl.String).str.zfill(2))

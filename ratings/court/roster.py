@@ -6,16 +6,12 @@ game's players is one integer: the away side in its low bits, the home side abov
 
 import polars as pl
 
-from .plays import IS_SHOT, changes, has_detail, is_kind, latest
+from .plays import IS_SHOT, changes, has_detail, is_kind, latest, pair, unpair
 
 SEATS_A_SIDE = 31
 
 # A technical or a timeout can name a coach or a substitute, and so proves nothing.
 NAMES_A_PLAYER = ~is_kind("technical", "timeout") | has_detail("defensive_three_seconds")
-
-
-def _key(player: str) -> pl.Expr:
-    return pl.col("game").cast(pl.Int64) * 2**32 + pl.col(player)
 
 
 def build_roster(
@@ -25,14 +21,16 @@ def build_roster(
     others_side = pl.when(IS_SHOT).then("home").when(is_kind("foul")).then(~pl.col("home"))
     mentions = pl.concat(
         [
-            plays.lazy().select(key=pl.when(NAMES_A_PLAYER).then(_key("player_id")), home="home"),
-            plays.lazy().select(key=_key("other_player_id"), home=others_side),
-            official.lazy().select(key=_key("player_id"), home="home"),
-            corrections.lazy().select(key=_key("player_id"), home="home"),
+            plays.lazy().select(
+                key=pl.when(NAMES_A_PLAYER).then(pair("game", "player_id")), home="home"
+            ),
+            plays.lazy().select(key=pair("game", "other_player_id"), home=others_side),
+            official.lazy().select(key=pair("game", "player_id"), home="home"),
+            corrections.lazy().select(key=pair("game", "player_id"), home="home"),
         ]
     )
     box = official.lazy().select(
-        key=_key("player_id"),
+        key=pair("game", "player_id"),
         official_starter="starter",
         official_seconds="seconds",
         tolerance="tolerance",
@@ -43,10 +41,8 @@ def build_roster(
         .group_by("key")
         .agg(pl.col("home").mean() > 0.5)
         .join(box, on="key", how="left")
-        .with_columns(
-            game=(pl.col("key") // 2**32).cast(pl.UInt32),
-            player_id=(pl.col("key") % 2**32).cast(pl.Int32),
-        )
+        .with_columns(**unpair("key", "game", "player_id"))
+        .cast({"player_id": pl.Int32})
         .sort("game", "home", "player_id")
         .with_row_index("seat")
         .with_columns(place=seat - latest(changes("game", "home"), seat))
@@ -59,7 +55,7 @@ def take_seats(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
     """Swap the ids of the players that a play names for `seat`, `other_seat` and `third_seat`."""
 
     def seat(player: str) -> pl.Expr:
-        return _key(player).replace_strict(
+        return pair("game", player).replace_strict(
             roster["key"], roster["seat"], default=None, return_dtype=pl.UInt32
         )
 

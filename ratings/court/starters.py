@@ -14,6 +14,8 @@ from .plays import (
     REGULATION_PERIODS,
     is_kind,
     look_up,
+    pair,
+    unpair,
 )
 
 # Wider than a game log's rounding, and far shorter than any period.
@@ -112,18 +114,18 @@ def _read_turns(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
 
     Rows within one second can be in any order, so each second's substitutions are netted.
     """
-    move = pl.col("move")
+    move, key = pl.col("move"), pair("span", "seat")
     substitutions = (
         plays.lazy()
         .filter(IS_SUBSTITUTION, pl.col("seat").is_not_null())
-        .select(*TURN, "clock", "at_start", move=MOVE)
+        .select("clock", "at_start", turn=key, move=MOVE)
     )
     moves = (
         substitutions.filter(~pl.col("at_start"))
-        .group_by(*TURN, "clock", maintain_order=True)
+        .group_by("turn", "clock", maintain_order=True)
         .agg(move.sum(), opening=move.first())
         .with_columns(real=pl.when(move != 0).then(move), gain=move * CLOCK)
-        .group_by(TURN)
+        .group_by("turn")
         .agg(
             pl.col("gain").sum(),
             first_move=pl.col("real").first(ignore_nulls=True),
@@ -133,10 +135,10 @@ def _read_turns(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
             net=move.sum(),
         )
     )
-    breaks = substitutions.filter("at_start").group_by(TURN).agg(break_move=move.last())
+    breaks = substitutions.filter("at_start").group_by("turn").agg(break_move=move.last())
     seen = (
         sightings(plays)
-        .group_by(TURN)
+        .group_by(turn=key)
         .agg(first_seen=CLOCK.max(), last_seen=CLOCK.min(), only_at_start=pl.col("at_start").all())
     )
     # Someone seen only as he came on and went off, or as he was taken off, did not stay.
@@ -150,12 +152,12 @@ def _read_turns(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
         & ~withdrawn.fill_null(False)
     )
     return (
-        seen.join(moves, on=TURN, how="full", coalesce=True)
-        .join(breaks, on=TURN, how="full", coalesce=True)
+        seen.join(moves, on="turn", how="full", coalesce=True)
+        .join(breaks, on="turn", how="full", coalesce=True)
         .select(
-            *TURN,
             pl.col("net", "gain").fill_null(0),
             "break_move",
+            **unpair("turn", "span", "seat"),
             left_first=pl.col("opening") < 0,
             moved=pl.col("first_move").is_not_null(),
             starter=pl.coalesce(pl.col("first_move") < 0, stayed),

@@ -15,7 +15,7 @@ TALLIES = {
 }
 SIDES = {"home": pl.col("home"), "away": ~pl.col("home")}
 COUNTS = {
-    f"{side}_{name}": pl.col(name).cast(pl.Int32) * acted
+    f"{side}_{name}": pl.col(name).cast(pl.Int8) * acted
     for side, acted in SIDES.items()
     for name in ("possessions", *TALLIES)
 }
@@ -33,13 +33,15 @@ def build_stints(
     Only segments marked `trusted` are used.
     """
     # A play logged halfway through a substitution goes to the lineup from before it.
-    owners = segments.select(latest(pl.col("whole"), pl.col("segment"))).to_series()
+    owners = segments.select(
+        latest(pl.col("whole") | changes("span"), pl.col("segment"))
+    ).to_series()
     shots = plays.lazy().filter(MADE.is_not_null()).select("segment", "home", **TALLIES)
     tallies = (
-        pl.concat([shots, possessions.lazy().with_columns(possessions=1)], how="diagonal")
+        pl.concat([shots, possessions.lazy().with_columns(possessions=True)], how="diagonal")
         .collect()
-        .filter(look_up(segments["trusted"], "segment"))
         .select(segment=look_up(owners, "segment"), **COUNTS)
+        .lazy()
         .group_by("segment")
         .sum()
     )
@@ -47,7 +49,7 @@ def build_stints(
     stints = (
         segments.lazy()
         .filter("trusted", "whole")
-        .join(tallies.lazy(), on="segment", how="left", maintain_order="left")
+        .join(tallies, on="segment", how="left", maintain_order="left")
         .filter((pl.col("seconds") > 0) | pl.col("home_points").is_not_null())
         .group_by(spell=changes("span", "lineup").cum_sum(), maintain_order=True)
         .agg(

@@ -92,9 +92,10 @@ FREE_THROWS = {
     for trip in trips
     for attempt, code in enumerate(trip, 1)
 }
+DETAIL = pl.Enum(sorted({*FOULS.values(), *filter(None, TRIPS)}))
 
 # PERSON1TYPE
-HOME_TEAM, AWAY_TEAM, HOME_PLAYER, AWAY_PLAYER = 2, 3, 4, 5
+HOME_TEAM, AWAY_TEAM, HOME_PLAYER, AWAY_PLAYER, AWAY_COACH = 2, 3, 4, 5, 7
 
 TYPE, ACTION, PERSON = pl.col("EVENTMSGTYPE"), pl.col("EVENTMSGACTIONTYPE"), pl.col("PERSON1TYPE")
 
@@ -107,89 +108,76 @@ def read_v2(table: pl.DataFrame) -> Batch:
 
 
 def _translate(table: pl.DataFrame) -> pl.DataFrame:
-    is_shot = TYPE.is_in([MADE_SHOT, MISSED_SHOT])
-    is_player = PERSON.is_in([HOME_PLAYER, AWAY_PLAYER])
-    is_jump = TYPE == JUMP_BALL
-    text = pl.col("description")
-    kind = (
-        pl.when(is_shot & text.str.contains("3PT", literal=True))
+    """One canonical row for each of the table's, with `second_*` columns for its other player."""
+    text, kind = pl.col("description"), pl.col("kind")
+    is_jump, is_miss = TYPE == JUMP_BALL, TYPE == MISSED_SHOT
+    is_shot = is_miss | (TYPE == MADE_SHOT)
+    is_foul = (kind == "foul") & ~ACTION.is_in(DOUBLE_FOULS)
+    identity = pl.struct("game", "EVENTNUM", "PERIOD", "clock", TYPE, ACTION, "PLAYER1_ID")
+    score = pl.col("score").struct
+    table = table.with_columns(
+        clock=read_clock(table["PCTIMESTRING"], r"^(\d+):(\d+(?:\.\d+)?)$"),
+        # The other side's column tells of the block or steal.
+        description=pl.when(PERSON.is_in([AWAY_TEAM, AWAY_PLAYER, AWAY_COACH]))
+        .then("VISITORDESCRIPTION")
+        .otherwise(pl.coalesce("HOMEDESCRIPTION", "NEUTRALDESCRIPTION")),
+        score=pl.col("SCORE").str.split_exact("-", 1),
+    ).with_columns(
+        kind=pl.when(is_shot & text.str.contains("3PT", literal=True))
         .then(pl.lit("three_pointer", KIND))
         .when((TYPE == FOUL) & ACTION.is_in(TECHNICALS))
         .then(pl.lit("technical", KIND))
-        .otherwise(TYPE.replace_strict(KINDS, default="other", return_dtype=KIND))
+        .otherwise(TYPE.replace_strict(KINDS, default="other", return_dtype=KIND)),
+        feet=pl.when(is_shot).then(text).str.extract(r" (\d+)' ").cast(pl.Int16, strict=False),
+        # A made free throw ends with the shooter's running total; a miss may lack its "MISS".
+        counted=pl.when(TYPE == FREE_THROW).then(text).str.contains("PTS)", literal=True),
     )
-    detail, attempt, attempts = (
-        pl.when(TYPE == FREE_THROW).then(
-            ACTION.replace_strict(
-                {code: shot[field] for code, shot in FREE_THROWS.items()}, default=None
-            )
-        )
-        for field in range(3)
-    )
-    # The description leaves out a distance of zero, and that of a corner three.
-    feet = pl.when(is_shot).then(text).str.extract(r" (\d+)' ").cast(pl.Int16, strict=False)
-    score = pl.col("SCORE").str.split_exact("-", 1).struct
-    side = pl.when(PERSON.is_in([HOME_TEAM, HOME_PLAYER]))
-    descriptions = ("HOMEDESCRIPTION", "VISITORDESCRIPTION", "NEUTRALDESCRIPTION")
-    identity = pl.struct("game", "EVENTNUM", "PERIOD", "clock", TYPE, ACTION, "PLAYER1_ID")
-    return (
-        table.lazy()
-        .with_columns(
-            clock=read_clock(table["PCTIMESTRING"], r"^(\d+):(\d+(?:\.\d+)?)(?::00)?$"),
-            description=side.then(pl.coalesce(descriptions)).otherwise(
-                pl.coalesce(reversed(descriptions))
-            ),
-        )
-        .with_columns(kind=kind, original=identity.hash().is_first_distinct())
-        .select(
-            "game",
-            "clock",
-            "kind",
-            "description",
-            "original",
-            game_id="GAME_ID",
-            number="EVENTNUM",
-            period="PERIOD",
-            detail=pl.when(TYPE == FOUL)
-            .then(ACTION.replace_strict(FOULS, default=None))
-            .otherwise(detail),
-            team_id=pl.when(is_jump)
-            .then(pl.coalesce(identifier("PLAYER3_TEAM_ID"), identifier("PLAYER3_ID")))
-            .when(PERSON.is_in([HOME_TEAM, AWAY_TEAM]))
-            .then(identifier("PLAYER1_ID"))
-            .otherwise(identifier("PLAYER1_TEAM_ID")),
-            player_id=pl.when(is_jump)
-            .then(_teammate(3))
-            .when(is_player)
-            .then(identifier("PLAYER1_ID")),
-            other_player_id=pl.when(is_jump)
-            .then(_teammate(1))
-            .when((TYPE == MADE_SHOT) | ((pl.col("kind") == "foul") & ~ACTION.is_in(DOUBLE_FOULS)))
-            .then(_teammate(2)),
-            third_player_id=pl.when(is_jump).then(_teammate(2)),
-            # A made free throw ends with the shooter's running total; a miss may lack its "MISS".
-            made=(TYPE == MADE_SHOT)
-            | ((TYPE == FREE_THROW) & text.str.contains("PTS)", literal=True)),
-            attempt=attempt,
-            attempts=attempts,
-            distance=pl.when(pl.col("kind") == "two_pointer")
-            .then(feet.fill_null(0))
-            .otherwise(feet),
-            away_score=score[0].str.strip_chars().cast(pl.Int16, strict=False),
-            home_score=score[1].str.strip_chars().cast(pl.Int16, strict=False),
-            second_kind=_second_kind(),
-            second_player_id=pl.when(TYPE == MISSED_SHOT)
-            .then(_teammate(3))
-            .otherwise(_teammate(2)),
-            second_team_id=pl.when(TYPE == MISSED_SHOT)
-            .then(identifier("PLAYER3_TEAM_ID"))
-            .otherwise(identifier("PLAYER2_TEAM_ID")),
-        )
-        .collect()
+    return table.select(
+        "game",
+        "clock",
+        "kind",
+        "description",
+        original=identity.hash().is_first_distinct(),
+        game_id="GAME_ID",
+        number="EVENTNUM",
+        period="PERIOD",
+        detail=pl.when(TYPE == FOUL)
+        .then(ACTION.replace_strict(FOULS, default=None, return_dtype=DETAIL))
+        .otherwise(_free_throw(0, DETAIL)),
+        team_id=pl.when(is_jump)
+        .then(pl.coalesce(identifier("PLAYER3_TEAM_ID"), identifier("PLAYER3_ID")))
+        .when(PERSON.is_in([HOME_TEAM, AWAY_TEAM]))
+        .then(identifier("PLAYER1_ID"))
+        .otherwise(identifier("PLAYER1_TEAM_ID")),
+        player_id=pl.when(is_jump).then(_player(3)).otherwise(_player(1)),
+        other_player_id=pl.when(is_jump)
+        .then(_player(1))
+        .when((TYPE == MADE_SHOT) | is_foul)
+        .then(_player(2)),
+        third_player_id=pl.when(is_jump).then(_player(2)),
+        made=pl.when(is_shot).then(~is_miss).otherwise("counted"),
+        attempt=_free_throw(1, pl.Int8()),
+        attempts=_free_throw(2, pl.Int8()),
+        # The description leaves out a distance of zero, and that of a corner three.
+        distance=pl.coalesce("feet", pl.when(kind == "two_pointer").then(0)),
+        away_score=score[0].str.strip_chars().cast(pl.Int16, strict=False),
+        home_score=score[1].str.strip_chars().cast(pl.Int16, strict=False),
+        second_kind=_second_kind(),
+        second_player_id=pl.when(is_miss).then(_player(3)).otherwise(_player(2)),
+        second_team_id=pl.when(is_miss)
+        .then(identifier("PLAYER3_TEAM_ID"))
+        .otherwise(identifier("PLAYER2_TEAM_ID")),
+    ).rechunk()
+
+
+def _free_throw(field: int, dtype: pl.DataType) -> pl.Expr:
+    values = {code: shot[field] for code, shot in FREE_THROWS.items()}
+    return pl.when(TYPE == FREE_THROW).then(
+        ACTION.replace_strict(values, default=None, return_dtype=dtype)
     )
 
 
-def _teammate(place: int) -> pl.Expr:
+def _player(place: int) -> pl.Expr:
     """The player named in a row's first, second or third place. Teams and coaches have no team."""
     return pl.when(pl.col(f"PLAYER{place}_TEAM_ID") > 0).then(identifier(f"PLAYER{place}_ID"))
 
@@ -245,7 +233,7 @@ def _games(table: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
 
 def _players(table: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(
-        table.select("game", player_id=_teammate(place), name=f"PLAYER{place}_NAME")
+        table.select("game", player_id=_player(place), name=f"PLAYER{place}_NAME")
         .filter(pl.col("player_id").is_not_null())
         .unique(["game", "player_id"], maintain_order=True)
         for place in (2, 1)
