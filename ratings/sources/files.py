@@ -22,8 +22,8 @@ from .unpack import File, unpack
 # A little over a season of play-by-play in either format. Memory is bounded by it.
 BATCH_ROWS = 850_000
 NOTED_FILES = 10
-# Files that may be anything, so that an unreadable one in a folder is taken for a stranger.
-NONCOMMITTAL_SUFFIXES = ("", ".txt")
+# A name with no ending, or .txt, may be anything, so an unreadable one is not called broken.
+NONCOMMITTAL = re.compile(r"(^|[/\\:])[^.]*$|\.txt$", re.IGNORECASE)
 NEVER_A_TABLE = re.compile(r"\.(json|tar|tgz|zip)(\.gz|\.xz|\.bz2)?$", re.IGNORECASE)
 
 
@@ -144,7 +144,7 @@ def _sheet(file: File) -> Sheet:
             raise RatingsError(f"{file.name} is a web page or XML, perhaps a refused download.")
         sheet = open_sheet(file.name, file.data, HEADINGS)
     except RatingsError as error:
-        if Path(file.name).suffix.lower() in NONCOMMITTAL_SUFFIXES:
+        if NONCOMMITTAL.search(file.name):
             raise NotOursError(str(error)) from None
         raise
     if (claim := NEVER_A_TABLE.search(file.name)) and not kind_of(sheet):

@@ -3,7 +3,7 @@
 import polars as pl
 
 from .batch import BOX_SCORES, LISTINGS, PLAYERS, TEAMS, Batch, conform
-from .lists import SEASON, check_dates
+from .lists import check_dates, seasons
 from .merge import last_known
 from .tables import Layout, refuse_rows
 
@@ -29,19 +29,21 @@ GAME_LOG = Layout(
 REGULATION_MINUTES, OVERTIME_MINUTES = 5 * 48, 5 * 5
 # How far a team's whole minutes can be from its true total. Nine seasons' worst is 4.
 ROUNDING_MINUTES = 5
+MOST_SHOTS = 200  # far above any game's; a season's totals are not a game log
 
 
 def check_game_log(name: str, table: pl.DataFrame) -> pl.DataFrame:
     """The lines of those who played, each once, with `seconds`."""
     check_dates(name, table, "GAME_ID", "GAME_DATE")
     clock = pl.col("MIN").str.extract_groups(r"^(\d+(?:[.,]\d+)?)(?::(\d\d)(?::00)?)?$").struct
-    minutes = clock[0].str.replace(",", ".").cast(pl.Float64)
+    minutes = clock[0].str.replace(",", ".").cast(pl.Float64, strict=False)
     table = table.filter(pl.any_horizontal(pl.col("MIN", *SHOTS).is_not_null())).with_columns(
-        seconds=60 * minutes + clock[1].cast(pl.Float64).fill_null(0)
+        seconds=60 * minutes + clock[1].cast(pl.Float64, strict=False).fill_null(0)
     )
     refuse_rows(name, table, pl.col("seconds").is_null(), "MIN", "is not a number of minutes")
     for shot in SHOTS:
-        refuse_rows(name, table, pl.col(shot).fill_null(-1) < 0, shot, "is not a count")
+        wrong = ~pl.col(shot).fill_null(-1).is_between(0, MOST_SHOTS)
+        refuse_rows(name, table, wrong, shot, "is not a count of one game's shots")
     table = table.unique([*GAME_LOG.schema], keep="first", maintain_order=True)
     twice = ~pl.struct("GAME_ID", "PLAYER_ID").is_first_distinct()
     refuse_rows(name, table, twice, "PLAYER_ID", "has two different lines for one game")
@@ -51,7 +53,7 @@ def check_game_log(name: str, table: pl.DataFrame) -> pl.DataFrame:
 def read_game_log(table: pl.DataFrame) -> Batch:
     table = table.rename(str.lower).with_columns(
         source=pl.lit("game_log"),
-        season=SEASON,
+        season=seasons(table["GAME_ID"]),
         fg2m=pl.col("fgm") - pl.col("fg3m"),
         fg2a=pl.col("fga") - pl.col("fg3a"),
     )

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ..league import FIRST_SEASON, league_date
+from ..league import league_date, season_of
 from .batch import LISTINGS, PLAYERS, Batch, conform
 from .merge import last_known
 from .tables import Layout, refuse_rows
@@ -64,19 +64,13 @@ FIRST_MONTH, LAST_MONTH = 9, 10
 UNKNOWN_BIRTH = pl.date(1900, 1, 1)  # the stats API's placeholder
 
 
-def _start_year(game_id: str) -> pl.Expr:
-    return FIRST_SEASON + (pl.col(game_id).str.slice(3, 2).cast(pl.Int32) - FIRST_SEASON) % 100
-
-
-SEASON = pl.format(
-    "{}-{}",
-    _start_year("game_id"),
-    ((_start_year("game_id") + 1) % 100).cast(pl.String).str.zfill(2),
-)
+def seasons(game_ids: pl.Series) -> pl.Series:
+    names = {game_id: season_of(game_id) for game_id in game_ids.unique()}
+    return game_ids.replace_strict(names, return_dtype=pl.String)
 
 
 def check_dates(name: str, table: pl.DataFrame, game_id: str, game_date: str) -> None:
-    day, year = pl.col(game_date), _start_year(game_id)
+    day, year = pl.col(game_date), pl.lit(seasons(table[game_id]).str.head(4).cast(pl.Int32))
     inside = day.is_between(pl.date(year, FIRST_MONTH, 1), pl.date(year + 1, LAST_MONTH, 31))
     refuse_rows(name, table, ~inside, game_date, "is outside the season of that line's game")
     other = day != day.drop_nulls().first().over(game_id)

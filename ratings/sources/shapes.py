@@ -165,10 +165,8 @@ def decode(name: str, data: bytes) -> Document:
         keys = msgspec.json.decode(data, type=dict[str, msgspec.Raw])
     except msgspec.ValidationError as error:
         raise RatingsError(f"{name} has a field that cannot be read: {error}.") from None
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise RatingsError(f"{name} is not valid JSON: {error}.") from None
-    except UnicodeDecodeError:
-        raise RatingsError(f"{name} is not UTF-8 text.") from None
     except RecursionError:
         raise RatingsError(f"{name} is JSON that is nested too deeply.") from None
     if not keys:

@@ -39,6 +39,7 @@ DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 ZIP_MAGIC = b"PK\x03\x04"
 TAR_MAGIC, TAR_MAGIC_AT = (b"ustar\0", b"ustar  \0"), 257
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".numbers"}
+WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}  # a workbook is a zip that holds one
 # In a folder or archive, only files with these endings, or none, are opened.
 DATA_SUFFIXES = {
     *("", ".csv", ".tsv", ".tab", ".txt", ".json", ".parquet", ".pq"),
@@ -203,19 +204,20 @@ def _tar_members(stream: IO[bytes]) -> Members:
 
 
 def _zip_members(name: str, stream: IO[bytes], allowance: Allowance) -> Members:
-    with zipfile.ZipFile(io.BytesIO(_read(name, stream, allowance))) as archive:
-        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            raise _workbook(name)
-        for member in archive.infolist():
-            if member.is_dir():
-                continue
-            try:
-                content = io.BufferedReader(Metered(archive.open(member), allowance))
-            except RuntimeError:
-                raise RatingsError(
-                    f"{name} is encrypted or compressed in an unusual way. Unzip it first."
-                ) from None
-            yield member.filename, member.file_size, content
+    data = io.BytesIO(_read(name, stream, allowance))
+    try:
+        archive = zipfile.ZipFile(data)
+        if not WORKBOOK_PARTS.intersection(archive.namelist()):
+            for member in archive.infolist():
+                if not member.is_dir():
+                    content = io.BufferedReader(Metered(archive.open(member), allowance))
+                    yield member.filename, member.file_size, content
+            return
+    except (RuntimeError, ValueError):
+        raise RatingsError(
+            f"{name} is damaged, encrypted or compressed in an unusual way. Unzip it first."
+        ) from None
+    raise _workbook(name)
 
 
 def _read(name: str, stream: IO[bytes], allowance: Allowance) -> bytes:
