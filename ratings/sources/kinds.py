@@ -23,11 +23,14 @@ class Kind:
     )
     game: str | None = None  # the column of game ids
 
-    def fits(self, headings: set[str]) -> bool:
-        """By its signs, or by having two or more of this kind's columns and no others."""
+    def fits(self, sheet: Sheet, headings: set[str]) -> bool:
+        """By its signs, or by having all that this kind requires and nothing foreign to it."""
         spellings = self.layout.spellings
-        signs = sum(not headings.isdisjoint(spellings.get(s, [key(s)])) for s in self.signs)
-        return signs >= 2 or (signs == 1 and len(headings) >= 2 and headings <= self.layout.keys)
+        if sum(not headings.isdisjoint(spellings.get(s, [key(s)])) for s in self.signs) >= 2:
+            return True
+        return (
+            len(headings) >= 2 and headings <= self.layout.keys and not self.layout.missing(sheet)
+        )
 
 
 # The first that fits is taken, so a kind goes above any whose columns it also has.
@@ -61,7 +64,7 @@ KINDS = (
         game="game_id",
     ),
     Kind(
-        signs=("ROUND_PICK", "OVERALL_PICK", "DRAFT_TYPE"),
+        signs=("SEASON", "ROUND_PICK", "OVERALL_PICK"),
         layout=lists.DRAFT_LIST,
         read=lists.read_draft_list,
     ),
@@ -86,4 +89,4 @@ def kind_of(sheet: Sheet) -> Kind | None:
     for name, marks in UNSUPPORTED.items():
         if any(mark <= headings for mark in marks):
             raise unsupported(sheet.name, name)
-    return next((kind for kind in KINDS if kind.fits(headings)), None)
+    return next((kind for kind in KINDS if kind.fits(sheet, headings)), None)

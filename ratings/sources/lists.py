@@ -38,7 +38,7 @@ PLAYER_LIST = Layout(
         "first_name": ["player_first_name"],
         "last_name": ["player_last_name"],
         "birth_date": ["date_of_birth", "dob", "born"],
-        "draft_pick": ["draft_number"],
+        "draft_pick": ["draft_number", "overall_pick"],
     },
     filled=("player_id",),
 )

@@ -15,6 +15,8 @@ from .unpack import MB
 
 # A season's game log from the stats API, the largest there is, takes 15 MB when indented.
 MAX_JSON_BYTES = 64 * MB
+# An empty object takes two bytes to write and two hundred to hold.
+MAX_JSON_CONTAINERS = 1_000_000
 GAME_ID = re.compile("[0-9]{10}")
 SCORES = ("scoreHome", "scoreAway")
 
@@ -153,6 +155,10 @@ def decode(name: str, data: bytes) -> Document:
     """A liveData or stats API document. Anything else raises `RatingsError`."""
     if len(data) > MAX_JSON_BYTES:
         raise RatingsError(f"{name} is too large: the limit for JSON is {MAX_JSON_BYTES // MB} MB.")
+    if len(data) > MB and data.count(b"{") + data.count(b"[") > MAX_JSON_CONTAINERS:
+        raise RatingsError(
+            f"{name} is too large: the limit is {MAX_JSON_CONTAINERS:,} objects and arrays."
+        )
     data = data.removeprefix(codecs.BOM_UTF8)
     try:
         if re.match(rb"\s*\[", data):

@@ -170,6 +170,7 @@ REFUSED = {
     b'{"game": {"gameId": "0022400001", "actions": [{"period": "x"}]}}': r"actions\[0\].period",
     b'{"game": {"gameId": "0022400001", "actions": [{"actionId": 1}]}}': "is PlayByPlayV3",
     b'{"game": {"gameId": "\xff"}}': "not valid JSON: .*(?i:utf-8)",
+    b'{"game": {"actions": [' + b"{}," * 10**6: "objects and arrays",
     b'{"plays": []}': "is ESPN data",
     b'{"a": ' + b"[" * 100_000: "nested too deeply",
     json.dumps(box_score()).replace("PT20M", "20:").encode(): "player 11 has minutes",

@@ -94,6 +94,7 @@ STRANGERS = {
     "README.md": ("# Data", "no known kind|not a data file"),
     "LICENSE": (b"Copyright \xa9", "not UTF-8"),
     "ratings.csv": ("PLAYER_ID,PLAYER_NAME,RAPM\n1,A,2\n", "no known kind"),
+    "totals.csv": ("PLAYER_ID,FGM,FGA\n1,2,3\n", "no known kind"),
     "package.json": ('{"name": "x"}', "no known kind"),
     "list.json": ("[{}]", "no known kind"),
     "v3.csv": ("gameId,actionNumber,clock,actionType,actionId\n1,1,1,1,1\n", "is PlayByPlayV3"),

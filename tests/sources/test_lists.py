@@ -38,7 +38,7 @@ def test_an_impossible_game_list_is_refused(tmp_path, rows, cause):
 
 
 def test_lists_of_names_and_of_birth_dates_add_up(tmp_path):
-    write(tmp_path / "a.csv", "Player ID,Name\n7,Ana Šarić\n")
+    write(tmp_path / "a.csv", "PLAYER_ID,PLAYER_NAME\n7,Ana Šarić\n")
     write(tmp_path / "b.csv", "player_id,birth_date,draft_year,draft_pick\n7,19 May 1996,2015,5\n")
     assert imported(tmp_path).players.rows() == [
         (7, "player_list", None, "Ana Šarić", date(1996, 5, 19), 2015, 5)
