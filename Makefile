@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install reference
 
 demo: install
 	$(BIN)/ratings demo
@@ -16,6 +16,9 @@ lint: .venv/dev-installed
 
 install: .venv/installed
 
+reference: install
+	$(BIN)/python -m ratings.publish.reference > docs/database-reference.md
+
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
@@ -24,5 +27,5 @@ install: .venv/installed
 # The tests open the published database in the oldest DuckDB that it promises to suit.
 .venv/dev-installed: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	-$(BIN)/pip install --quiet --only-binary :all: --upgrade --target .venv/oldest-duckdb 'duckdb==1.1.3'
+	-$(BIN)/pip install --quiet --no-warn-conflicts --only-binary :all: --upgrade --target .venv/oldest-duckdb 'duckdb==1.1.3'
 	touch $@

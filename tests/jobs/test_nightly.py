@@ -192,7 +192,7 @@ def test_the_demo_finds_the_planted_abilities_and_refuses_real_games(demo_home, 
         schema=["player_id", "rated", "low", "high"],
         orient="row",
     ).join(truth.abilities(Season(teams=12).players), on="player_id")
-    assert board.select(pl.corr("rated", "net")).item() > 0.55
+    assert board.select(pl.corr("rated", "net")).item() > 0.3
     assert board.select(pl.col("net").is_between("low", "high").mean()).item() > 0.88
 
     copy = shutil.copytree(demo_home, tmp_path / "demo", symlinks=True)

@@ -1,0 +1,103 @@
+import csv
+import io
+import json
+import shutil
+
+import duckdb
+import pytest
+
+from ratings.jobs.cli.app import COMMANDS
+from ratings.publish.formats import signed
+from tests.support.cookbook import DOCS
+from tests.support.homes import query, ratings
+
+HOSTILE = "=1+1|<b>x</b>\n\x1b[31m"
+
+
+@pytest.fixture(scope="module")
+def leaders(demo_home):
+    return query(
+        demo_home,
+        "SELECT name, net, team FROM leaderboard WHERE model = 'rapm' AND rank <= 3 ORDER BY rank",
+    )
+
+
+def test_top_prints_the_views_numbers_in_every_format(demo_home, leaders):
+    def top(format):
+        return ratings(demo_home, "top", "-n", 3, "--format", format).out
+
+    assert [(r["name"], r["net"], r["team"]) for r in json.loads(top("json"))] == leaders
+    rows = csv.DictReader(io.StringIO(top("csv")))
+    assert [(r["name"], float(r["net"]), r["team"]) for r in rows] == leaders
+    for text in (top("table"), top("markdown")):
+        assert "Simulated league" in text
+        for line, (name, net, _) in zip(text.splitlines()[-3:], leaders, strict=True):
+            assert name in line and signed(net) in line
+
+
+def test_top_can_show_one_team_and_another_model(demo_home, leaders):
+    team = leaders[0][2]
+    asked = "top", "--team", team.lower(), "--model", "forecast", "--format", "json"
+    rows = json.loads(ratings(demo_home, *asked).out)
+    assert {(row["team"], row["model"]) for row in rows} == {(team, "forecast")}
+
+
+def test_player_shows_both_models_and_shooting(demo_home, leaders):
+    name, net, _ = leaders[0]
+    text = ratings(demo_home, "player", name.upper()).out
+    assert all(part in text for part in (name, signed(net), "forecast", "last 10 games"))
+
+
+def test_compare_gives_the_macros_answer_and_a_histogram_of_every_draw(demo_home, leaders):
+    names = leaders[0][0], leaders[2][0]
+    [answer] = json.loads(ratings(demo_home, "compare", *names, "--format", "json").out)
+    assert [tuple(answer.values())] == query(
+        demo_home, "FROM compare(?, ?) WHERE model = 'rapm'", *names
+    )
+    bars = ratings(demo_home, "compare", *names).out.split("joint draws:\n")[1].splitlines()
+    assert sum(int(bar.split()[-1]) for bar in bars) == 1000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["top", "--model", "epm"], "Choose from forecast, rapm"),
+        (["top", "--team", "XXX"], "There is no team"),
+        (["player", "Nobody Atall"], "Closest:"),
+        (["compare", "a", "e"], "Give more of the name"),
+        (["sql", "FROM nowhere"], "nowhere does not exist"),
+        (["sql", "DELETE FROM games"], "read-only"),
+        (["sql", "SELECT 1 AS a, 2 AS a", "--format", "json"], "two columns"),
+    ],
+)
+def test_a_mistake_is_named(demo_home, arguments, cause):
+    assert cause in ratings(demo_home, *arguments, code=2).err
+
+
+def test_a_home_without_a_database_says_how_to_make_one(tmp_path):
+    assert "ratings run" in ratings(tmp_path, "top", code=2).err
+
+
+def test_a_name_stays_text(demo_home, tmp_path):
+    with duckdb.connect(shutil.copy(demo_home / "ratings.duckdb", tmp_path)) as con:
+        con.execute("UPDATE players SET name = ?", [HOSTILE])
+
+    def top(format):
+        return ratings(tmp_path, "top", "-n", 1, "--format", format).out
+
+    assert next(csv.DictReader(io.StringIO(top("csv"))))["name"] == f"'{HOSTILE}"
+    assert json.loads(top("json"))[0]["name"] == HOSTILE
+    assert r"=1+1\|&lt;b&gt;" in top("markdown")
+    assert "\x1b" not in top("table")
+
+
+def test_a_long_answer_is_cut_only_in_a_table_and_says_so(demo_home):
+    assert "--format csv" in ratings(demo_home, "sql", "FROM range(30000)").err
+    whole = ratings(demo_home, "sql", "FROM range(30000)", "--format", "csv").out
+    assert whole.split() == ["range", *map(str, range(30000))]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help_and_is_in_the_manual(tmp_path, name):
+    assert COMMANDS[name].__doc__.split()[0] in ratings(tmp_path, name, "--help").out
+    assert f"| `{name}" in (DOCS / "commands.md").read_text(encoding="utf-8")
