@@ -102,15 +102,23 @@ class Server:
             if self._smtp and self._smtp.rset()[0] == 250:
                 return self._smtp
         self.close()
-        settings = self._settings
-        smtp = self._smtp = _dial(settings)
+        self._smtp = _logged_in(self._settings)
+        return self._smtp
+
+
+def _logged_in(settings: EmailSettings) -> smtplib.SMTP:
+    smtp = _dial(settings)
+    try:
         if settings.security == "starttls":
             smtp.starttls(context=ssl.create_default_context())
         smtp.ehlo_or_helo_if_needed()
         if settings.password and settings.security != "none":
             user = settings.username or sender_of(settings)
             smtp.login(user, settings.password.get_secret_value())
-        return smtp
+    except BaseException:
+        smtp.close()
+        raise
+    return smtp
 
 
 def _dial(settings: EmailSettings) -> smtplib.SMTP:

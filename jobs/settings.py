@@ -57,8 +57,6 @@ def _url(text: str) -> str:
 
 
 def _clock_time(value: Any) -> time:
-    if isinstance(value, time):
-        return value
     if not (match := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(:00)?", str(value))):
         raise ValueError('write a 24-hour time, like "04:30"')
     return time(int(match[1]), int(match[2]))
@@ -146,7 +144,7 @@ class EmailSettings(Section):
     port: int | None = Field(default=None, ge=1, le=65535)
     security: Annotated[Literal["starttls", "tls", "none"], AnyCase] = "starttls"
     username: str | None = Field(default=None, repr=False)
-    password: SecretStr | None = None
+    password: Annotated[SecretStr, BeforeValidator(SecretStr)] | None = None  # keeps its spaces
     timeout_seconds: float = Field(default=60, gt=0)
     sender: Address | None = Field(default=None, repr=False)
     recipients: Annotated[list[Reader], Listed] = []

@@ -6,7 +6,7 @@ from functools import cache
 import css_inline
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from ..formats import FILTERS, one_line, short_date, signed
+from ..formats import FILTERS, one_line, short_date, signed, site_root
 from .contents import SMALLEST_MOVE, Report, Row
 
 NAME_CHARACTERS = 40
@@ -20,9 +20,8 @@ class Letter:
 
 
 def render_report(report: Report, site_url: str | None) -> Letter:
-    site = site_url and site_url.removesuffix("index.html").rstrip("/") + "/"
     text, html = (
-        _templates().get_template(name).render(vars(report), site=site)
+        _templates().get_template(name).render(vars(report), site=site_root(site_url))
         for name in ("report.txt.j2", "report.html.j2")
     )
     return Letter(

@@ -1,0 +1,174 @@
+import re
+import shutil
+from html import unescape
+
+import duckdb
+import pytest
+from playwright.sync_api import sync_playwright
+
+from ratings.jobs.mail import compose
+from ratings.jobs.settings import EmailSettings
+from ratings.publish.formats import percent, signed
+from ratings.publish.report.contents import read_report
+from ratings.publish.report.render import render_report
+from ratings.publish.report.stamp import current_stamp
+from ratings.warehouse.connection import open_published, rows
+from tests.support.service import NIGHTS, database_at
+
+SITE = "https://ratings.example.com/nba"
+HOSTILE = "<script>x</script>\r\nBcc: a@example.org & {{ 7 }}"
+
+
+@pytest.fixture
+def con(tmp_path):
+    with duckdb.connect(shutil.copy(database_at(4), tmp_path / "copy.duckdb")) as con:
+        yield con
+
+
+def stamp(snapshot_id):
+    with open_published(database_at(snapshot_id)) as con:
+        return current_stamp(con)
+
+
+def both_parts(report):
+    """What a reader sees of the plain text and of the HTML, each on one line."""
+    letter = render_report(report, SITE)
+    shown = unescape(re.sub(r"<[^>]+>", " ", letter.html))
+    return [" ".join(part.split()) for part in (letter.text, shown)]
+
+
+def by_player(con, table, snapshot_id, condition):
+    found = rows(con, f"FROM {table} WHERE snapshot_id = {snapshot_id} AND {condition}")
+    return {row["player_id"]: row for row in found}
+
+
+def fullest(con):
+    """A report with every section at its longest, and text that no feed should send."""
+    con.execute("UPDATE players SET name = ? || repeat('Ж', 500)", [HOSTILE])
+    con.execute("UPDATE snapshots SET games = 600")
+    con.execute("UPDATE games SET status = 'pending', problem = ? || repeat('Ж', 900)", [HOSTILE])
+    teams = [team["abbreviation"] for team in rows(con, "FROM teams")]
+    return render_report(read_report(con, stamp(2), teams, [HOSTILE * 20]), SITE)
+
+
+def test_leaders_come_with_intervals_and_rank_ranges(con):
+    leaders = rows(con, "FROM leaderboard WHERE rank <= if(model = 'rapm', 10, 5)")
+    assert len(leaders) == 15
+    for part in both_parts(read_report(con)):
+        for row in leaders:
+            after = [piece[:90] for piece in part.split(row["name"])[1:]]
+            figures = (
+                signed(row["net"]),
+                f"{signed(row['net_low'])} to {signed(row['net_high'])}",
+                f"could rank {row['rank_low']}–{row['rank_high']}",
+            )
+            assert any(all(figure in piece for figure in figures) for piece in after)
+
+
+def test_risers_and_fallers_are_the_largest_moves_since_the_last_report(con):
+    old, new = (by_player(con, "rating_history", n, "model = 'rapm'") for n in (3, 4))
+    change = {p: new[p]["net"] - old[p]["net"] for p in old if new[p]["rank"]}
+    order = sorted(change, key=change.get)
+    report = read_report(con, stamp(3))
+    assert [row["player_id"] for row in report.moves.fallers] == order[:5]
+    assert [row["player_id"] for row in report.moves.risers] == order[:-6:-1]
+    assert report.moves.new_games == 2
+    for part in both_parts(report):
+        assert signed(change[order[0]], 2) in part
+
+
+def test_only_moves_beyond_noise_are_marked(con):
+    # Nobody moves, but for one player's leap and another's twitch.
+    con.execute(
+        "UPDATE rating_history AS old SET net = new.net - CASE new.rank WHEN 1 THEN 5 WHEN 2 THEN 0.01 "
+        "ELSE 0 END FROM rating_history AS new WHERE (old.snapshot_id, new.snapshot_id) = (3, 4) "
+        "AND (old.model, old.player_id) = (new.model, new.player_id)"
+    )
+    for part in both_parts(read_report(con, stamp(3))):
+        assert re.findall(r"(\S+?),? beyond noise", part) == ["+5.00"]
+        assert "+0.01" in part
+
+
+def test_a_new_reader_and_one_back_from_last_season_get_a_week_of_moves(con):
+    con.execute("UPDATE snapshots SET season = '2023-24' WHERE snapshot_id = 1")
+    for last_report in (None, stamp(1)):
+        moves = read_report(con, last_report).moves
+        assert (moves.since, moves.since_last_report) == (NIGHTS[1], False)
+
+
+def test_streaks_set_new_shots_against_the_estimate_from_before_them(con):
+    report = read_report(con)
+    assert report.streaks.since == NIGHTS[1]
+    assert report.streaks.hot and report.streaks.cold
+    for row in report.streaks.hot + report.streaks.cold:
+        old, new = (
+            by_player(con, "shooting_history", n, f"span = 'forecast' AND stat = '{row['stat']}'")[
+                row["player_id"]
+            ]
+            for n in (2, 4)
+        )
+        made, attempts = new["made"] - old["made"], new["attempts"] - old["attempts"]
+        assert (made / attempts > old["estimate"]) == (row in report.streaks.hot)
+        for part in both_parts(report):
+            assert f"{made} of {attempts}" in part
+            assert percent(made / attempts) in part
+            assert f"{percent(old['estimate'])} → {percent(new['estimate'])}" in part
+
+
+def test_a_reader_follows_teams_and_players_however_they_are_spelled(con):
+    board = rows(con, "FROM leaderboard WHERE model = 'rapm'")
+    team = board[0]["team"]
+    one, another, *_ = (row for row in board if row["team"] != team)
+    asked = [one["name"].upper(), another["player_id"], "No Such Player"]
+    report = read_report(con, None, [team.lower(), "ZZZ"], asked)
+    expected = {row["player_id"] for row in board if row["team"] == team or row in (one, another)}
+    assert {row["player_id"] for row in report.followed.players} == expected
+    for part in both_parts(report):
+        assert "No rating found for No Such Player, ZZZ." in part
+    assert "our teams and players" not in str(both_parts(read_report(con))).lower()
+
+
+def test_missing_games_are_named(con):
+    assert "missing games" not in str(both_parts(read_report(con))).lower()
+    con.execute(
+        "UPDATE games SET status = 'quarantined', problem = 'Six a side' WHERE game_id = '0022400001'"
+    )
+    for part in both_parts(read_report(con)):
+        assert "22 October 2024 (0022400001): Six a side" in part
+
+
+def test_opening_night_says_how_little_is_known():
+    with open_published(database_at(1)) as con:
+        report = read_report(con)
+    assert render_report(report, None).subject == "Simulated ratings, 22 Oct"
+    for part in both_parts(report):
+        assert "The season is young" in part
+        assert "Moves begin with the next report" in part
+        assert "None" not in part
+
+
+def test_links_lead_into_the_site(con):
+    report = read_report(con)
+    html = render_report(report, SITE).html
+    assert f'href="{SITE}/"' in html
+    assert f'href="{SITE}/players/{report.leaders["rapm"][0]["player_id"]}.html"' in html
+    assert "href" not in render_report(report, None).html
+
+
+def test_the_fullest_message_is_small_and_keeps_text_as_text(con):
+    letter = fullest(con)
+    message = compose(EmailSettings(), "a@example.org", letter.subject, letter.text, letter.html)
+    assert len(message.as_bytes()) < 100_000
+    assert b"\nBcc" not in message.as_bytes().partition(b"\r\n\r\n")[0]
+    assert not re.search("<(script|svg|style|link|img)", letter.html)
+    assert "&lt;script&gt;" in letter.html and "&amp;lt;" not in letter.html
+    assert "<script>x</script>" in letter.text
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_fullest_report_fits_a_small_phone(con):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 320, "height": 600})
+        page.set_content(fullest(con).html)
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
