@@ -16,7 +16,7 @@ from ratings.league import season_length, season_name, start_year
 from ratings.models.history import History
 from ratings.models.shooting import forecast, league, learning, totals
 from ratings.models.shooting.normal import shrunk_percentage
-from ratings.models.shooting.records import past_records
+from ratings.models.shooting.records import past_records, seasons_before
 from ratings.models.shooting.shrinkage import talent_prior
 
 DEFAULTS_THROUGH = "2018-19"
@@ -40,19 +40,21 @@ def errors(history: History) -> None:
 
 def coverage(history: History) -> None:
     """How projections turned out, at several stages of the season."""
-    scores = score(history, SCORED, STAGES)
-    for measure in ("coverage", "makes_error"):
-        table = scores.filter(pl.col("entry").str.contains("^(pro|pace|fore)"), measure=measure)
-        print(
-            measure, table.pivot("game_days", index=["entry", "stat"], values="value").sort("entry")
+    scores = pl.concat(score(history, [season], STAGES) for season in SCORED)
+    covered = (pl.col("measure") == "coverage") & pl.col("entry").str.starts_with("projected")
+    tables = {
+        "coverage": scores.filter(covered),
+        "mean absolute error of makes": scores.filter(measure="makes_error"),
+        "coverage with no earlier seasons stored": _alone(history, STAGES).filter(covered),
+    }
+    for title, table in tables.items():
+        print(title)
+        means = table.sort("entry", maintain_order=True).pivot(
+            "game_days", index=["entry", "stat"], values="value", aggregate_function="mean"
         )
-    print("coverage with no earlier seasons stored")
-    print(
-        _alone(history, STAGES)
-        .filter(measure="coverage")
-        .filter(pl.col("entry").str.contains("^pro"))
-        .pivot("game_days", index=["entry", "stat"], values="value", aggregate_function="mean")
-    )
+        print(means)
+    single = tables["coverage"]["value"]
+    print(f"in single seasons: {min(single):.3f} to {max(single):.3f}")
     print("coverage from plain totals")
     print(pl.concat(_from_totals(history, day) for day in STAGES).pivot("days", index="stat"))
 
@@ -82,7 +84,7 @@ def _from_totals(history: History, days: int) -> pl.DataFrame:
 def ingredients(history: History) -> None:
     """The forecast's error over the season-alone estimator's, adding one part at a time."""
     lines = _regular(history)
-    examples, _ = learning.examples(lines, history.players)
+    examples = {s: learning.examples(seasons_before(lines, s), history.players)[0] for s in SCORED}
     tests = {s: _example(history, s, GAME_DAYS) for s in SCORED}
     names = list(forecast.INGREDIENTS)
     steps = {"this season, fitted padding": ([], [0.0]), "earlier seasons": ([], forecast.DECAYS)}
@@ -91,8 +93,7 @@ def ingredients(history: History) -> None:
     for step, (parts, decays) in steps.items():
         for stat in STATS:
             for season, test in tests.items():
-                earlier = examples.filter(pl.col("season") < season)
-                weights = forecast.fit(earlier, stat, parts, decays)
+                weights = forecast.fit(examples[season], stat, parts, decays)
                 period = "chosen" if season in CHOSEN_ON else "confirmed"
                 rows.append((step, f"{stat} {period}", *_errors(test, stat, weights)))
     table = pl.DataFrame(rows, ["step", "column", "error", "alone"], orient="row")

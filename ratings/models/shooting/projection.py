@@ -8,19 +8,21 @@ import numpy as np
 import polars as pl
 
 from . import regression
-from .normal import Z_95, Floats
+from .normal import Floats
 from .regression import Bounds, Weights, combine
 
-MISSES = 0.05
-_ROUNDS = 3
+TAIL = 0.025
+_ROUNDS = 2
+# Few players take more shots of one kind a game, so no curve is trusted beyond it.
+_HEAVIEST = 15
 
-# Weights fitted to nothing. The ends for makes are on the scale of square roots.
+# Round weights, wide on purpose, from which a fit starts. Makes are on the scale of square roots.
 PLAIN: dict[str, Weights] = {
     "attempts": {"per_game": 1.0, "presence": 0.5, "form_presence": 0.5},
-    "percentage_low": {"error": -Z_95},
-    "percentage_high": {"error": Z_95},
-    "makes_low": {"level": -1.5, "expected": 0.6},
-    "makes_high": {"level": 2.0, "expected": 1.2},
+    "percentage_low": {"error": -2.5},
+    "percentage_high": {"error": 2.5},
+    "makes_low": {"level": -2.0, "expected": 0.6, "opening": -0.5},
+    "makes_high": {"level": 2.0, "expected": 1.2, "opening": 0.5, "time": 2.0},
 }
 
 
@@ -80,15 +82,11 @@ def _ends(
     Nobody can fall below an end of no makes or rise above one of 100%, so there the other end
     takes both tails. Otherwise the intervals would be wider than they claim.
     """
-    tail = MISSES / 2
     for _ in range(_ROUNDS):
         stuck = combine(terms, high) >= bounds[1]
-        low = regression.quantile(terms, target, tail * (1 + stuck), bounds, low)
+        low = regression.quantile(terms, target, TAIL * (1 + stuck), bounds, low)
         stuck = combine(terms, low) <= bounds[0]
-        high = regression.quantile(terms, target, 1 - tail * (1 + stuck), bounds, high)
-        # Whole shots make ties, and an interval from 0% to 100% cannot miss at all.
-        missed = np.mean((target < combine(terms, low)) | (target > combine(terms, high)))
-        tail *= float(np.clip(MISSES / (missed + 1e-9), 0.8, 1.25))
+        high = regression.quantile(terms, target, 1 - TAIL * (1 + stuck), bounds, high)
     return low, high
 
 
@@ -111,7 +109,7 @@ def _attempt_terms(records: pl.DataFrame, stat: str) -> pl.DataFrame:
     terms = {
         "level": pl.lit(1.0),
         "per_game": per_game.log(),
-        "heavy": per_game.log1p() ** 2,
+        "heavy": per_game.clip(0, _HEAVIEST).log1p() ** 2,
         "form": (form / per_game).log(),
         "minutes": _MINUTES.log(),
         "presence": _PRESENCE.log(),
@@ -162,6 +160,7 @@ def _makes_terms(outlook: pl.DataFrame) -> pl.DataFrame:
         absent=expected * (1 - _FORM_PRESENCE),
         early=expected * left,
         opening=expected / pl.col("team_games").sqrt(),
+        opening_small=expected.sqrt() / pl.col("team_games").sqrt(),
         time=left.sqrt(),
         bench_time=left.sqrt() * (1 - _MINUTES),
     )

@@ -5,10 +5,11 @@ from datetime import date
 import polars as pl
 
 from ratings.court.rolling import STATS
-from ratings.league import season_length, start_year
+from ratings.league import season_length, season_name, start_year
 
-# Earlier seasons that reach a player's record, as years before this one.
-LAGS = (1, 2, 3, 4, 5)
+# Older seasons are ignored: twice as many forecast hardly better.
+SEASONS_USED = 4
+LAGS = tuple(range(1, SEASONS_USED + 1))
 # Role changes faster than skill, so it fades by half each season.
 ROLE_DECAY = 0.5
 # A game counts half as much toward a player's present form after this many days.
@@ -23,6 +24,12 @@ COUNTS = (
 FORM_COUNTS = (*(f"{stat}a" for stat in STATS), "games", "minutes")
 
 
+def seasons_before(player_games: pl.DataFrame, season: str) -> pl.DataFrame:
+    """The lines of the regular seasons that may inform `season`."""
+    earlier = [season_name(start_year(season) - lag) for lag in LAGS]
+    return player_games.filter(pl.col("season").is_in(earlier), season_type="regular")
+
+
 def past_records(lines: pl.DataFrame, season: str) -> pl.DataFrame:
     """Each player's seasons before `season`: shots by season, and other counts with decay.
 
@@ -30,11 +37,10 @@ def past_records(lines: pl.DataFrame, season: str) -> pl.DataFrame:
     """
     lag = pl.col("lag")
     seasons = (
-        _counted(lines)
+        _counted(seasons_before(lines, season))
         .group_by("season", "player_id")
         .agg(pl.col(COUNTS).sum())
         .with_columns(lag=start_year(season) - pl.col("season").str.head(4).cast(pl.Int32))
-        .filter(lag.is_in(LAGS))
         .sort("player_id", "lag")
         .with_columns(
             (pl.col(f"{stat}m") - pl.col(f"{stat}a") * _league(stat).over("lag")).alias(stat)

@@ -7,17 +7,13 @@ import polars as pl
 
 from ratings.court.rolling import STATS, span_totals
 from ratings.errors import RatingsError
-from ratings.league import season_name, start_year
 from ratings.models.history import History
 
 from . import forecast, league, learning, projection
 from .normal import Floats, interval, shrunk_percentage
-from .records import past_records, records
+from .records import past_records, records, seasons_before
 from .regression import Weights
 from .shrinkage import Prior
-
-# Older seasons are ignored, so that the work does not grow with the archive.
-SEASONS_USED = 8
 
 
 @dataclass(frozen=True)
@@ -40,10 +36,7 @@ class Shooting:
 
 def prepare(earlier: History, season: str) -> Earlier:
     """Learn from the regular seasons before `season`. Any other games are ignored."""
-    oldest = season_name(start_year(season) - SEASONS_USED)
-    lines = earlier.before(season).player_games.filter(
-        pl.col("season") >= oldest, season_type="regular"
-    )
+    lines = seasons_before(earlier.player_games, season)
     learned = learning.learn_for(season, lines, earlier.players)
     return Earlier(
         pl.DataFrame([{"stat": stat, **prior._asdict()} for stat, prior in learned.priors.items()]),

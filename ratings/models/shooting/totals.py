@@ -9,9 +9,12 @@ from ratings.league import USUAL_SEASON_GAMES
 from . import league, projection
 from .checks import numbers, refuse, require_columns, shots
 from .learning import defaults
-from .normal import Floats, shrunk_percentage
+from .normal import shrunk_percentage
 from .regression import Weights
 from .shrinkage import Prior
+
+# The weights were learned on NBA players and say nothing of volumes far beyond theirs.
+MOST_A_GAME = 50
 
 
 def project_totals(
@@ -29,6 +32,7 @@ def project_totals(
     team_games = numbers(table, "team_games") if "team_games" in table.columns else games
     refuse(table, (games < 1) | (team_games < 1), "no games")
     refuse(table, team_games > season_games, f"more games than the season's {season_games}")
+    refuse(table, attempts > MOST_A_GAME * games, f"more than {MOST_A_GAME} attempts a game")
     totals = pl.DataFrame(
         {f"{stat}m": made, f"{stat}a": attempts, "games": games, "team_games": team_games}
     ).with_columns(
@@ -45,7 +49,7 @@ def project_totals(
 def fit(examples: pl.DataFrame, stat: str, prior: Prior) -> dict[str, Weights]:
     """The projection's weights for when only totals are known."""
     made, attempts, means = (examples[f"{stat}{end}"].to_numpy() for end in ("m", "a", "_mean"))
-    forecast: tuple[Floats, Floats] = shrunk_percentage(made, attempts, means, prior.variance)
+    forecast = shrunk_percentage(made, attempts, means, prior.variance)
     return projection.fit(_records(examples, stat), stat, forecast)
 
 

@@ -130,7 +130,7 @@ def test_projections_learn_this_leagues_availability(five_seasons, learned):
     assert set(twos["games_left"]) == {61}
     assert twos["total_made"].sum() == pytest.approx(twos["final"].sum(), rel=0.02)
     assert 0.9 < twos["final"].is_between(twos["total_low"], twos["total_high"]).mean() < 0.99
-    # The defaults, which expect injuries, are several times as wide.
+    # Nobody in this league is injured for long, so its intervals are narrow.
     assert (twos["total_high"] - twos["total_low"]).mean() < 0.6 * twos["final"].mean()
 
 
@@ -158,8 +158,9 @@ def test_fifty_threes_in_ten_games_is_not_410():
 
 
 @pytest.mark.parametrize(
-    ("games", "stat", "message"), [(0, "ft", "no games"), (83, "ft", "82"), (5, "3P", "fg3")]
+    ("games", "stat", "message"),
+    [(0, "ft", "no games"), (83, "ft", "82"), (5, "3P", "fg3"), (1, "ft", "attempts a game")],
 )
 def test_impossible_totals_are_refused(games, stat, message):
     with pytest.raises(RatingsError, match=message):
-        project_totals(pl.DataFrame({"made": [1], "attempts": [2], "games": [games]}), stat)
+        project_totals(pl.DataFrame({"made": [1], "attempts": [60], "games": [games]}), stat)
