@@ -11,6 +11,7 @@ from ratings.warehouse.snapshots import add_snapshot, is_current, keep_draws
 from .home import Home
 from .job import Run
 from .priors import priors_for
+from .scorecard import keep_score
 from .settings import Settings
 
 
@@ -37,5 +38,6 @@ def refit(run: Run, home: Home, settings: Settings, recipes: Iterable[Recipe]) -
                 current = added[-1], made
         if current:
             keep_draws(con, *current)
+        keep_score(con)
     run.backups_kept = settings.backup.keep
     return added

@@ -1,0 +1,149 @@
+"""Turn player ratings into game margins, and score those margins with paired intervals."""
+
+import calendar
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+from scipy.special import stdtrit
+
+from .preseason import QUANTILES, Floats, game_predictions
+
+HOME_COURT = "home court only"
+TRAILING_GAMES = 1230  # a season's worth
+# Home advantage starts at nothing, with the weight of this many games: a margin's noise (14 points)
+# over the size that home advantage has long had (2.5), squared.
+HOME_PADDING = 30
+FEWEST_GAMES = 30  # for an interval
+FIRST_MONTH = 10
+
+SCORES = pl.Schema(
+    dict.fromkeys(("split_by", "split", "entry", "measure"), pl.String)
+    | {"games": pl.Int32}
+    | dict.fromkeys(("value", "low", "high"), pl.Float64)
+    | dict.fromkeys(("difference", "difference_low", "difference_high"), pl.Float64)
+)
+
+
+def with_conditions(games: pl.DataFrame) -> pl.DataFrame:
+    """Add each game's `home_advantage` and `pace`, from the games of earlier days alone.
+
+    `games` are in date order, with the `possessions` that each team had.
+    """
+    position = pl.int_range(pl.len())
+    known = position.min().over("game_date")
+    count = known.clip(upper_bound=TRAILING_GAMES)
+
+    def trailing_sum(values: pl.Expr) -> pl.Expr:
+        before = values.cast(pl.Float64).cum_sum().shift(fill_value=0)
+        return before.gather(known) - before.gather(known - count)
+
+    margin = pl.col("home_points") - pl.col("away_points")
+    return games.with_columns(
+        home_advantage=trailing_sum(margin) / (count + HOME_PADDING),
+        # With no earlier game, ratings per 100 possessions are taken as they stand.
+        pace=(trailing_sum(pl.col("possessions")) / count).fill_nan(100),
+    )
+
+
+def predict(games: pl.DataFrame, minutes: pl.DataFrame, entries: list[str]) -> pl.DataFrame:
+    """Each game's `predicted` home margin for each `entry`, and for home court only.
+
+    `games` have their conditions. `minutes` has `game_id, team_id, seconds` and a column of ratings
+    for each entry. An unrated player is at replacement level, but a team of which nothing at all is
+    known is average.
+    """
+    predictions = []
+    for entry in entries:
+        unknown = pl.col(entry).is_null().all().over("game_id", "team_id")
+        rating = pl.when(unknown).then(0.0).otherwise(pl.col(entry))
+        rated = minutes.select("game_id", "team_id", "seconds", rating=rating)
+        predicted = pl.col("home_advantage") + pl.col("predicted") * pl.col("pace") / 100
+        predictions.append(entered(game_predictions(games, rated), entry, predicted))
+    return pl.concat([*predictions, entered(games, HOME_COURT, pl.col("home_advantage"))])
+
+
+def entered(games: pl.DataFrame, entry: str, predicted: pl.Expr) -> pl.DataFrame:
+    return games.select("game_id", entry=pl.lit(entry), predicted=predicted)
+
+
+def score(games: pl.DataFrame, predictions: pl.DataFrame, reference: str) -> pl.DataFrame:
+    """`game_rmse` and `game_r2` for each entry: over all games, by month and by season.
+
+    Every entry must predict the same games. `low` and `high` are the 95% interval of `value`.
+    `difference`, with its own interval, is `value` less that of the entry named `reference`.
+    """
+    entries = predictions["entry"].unique(maintain_order=True).to_list()
+    wide = predictions.pivot("entry", index="game_id", values="predicted")
+    # Nested, so that no entry's name can clash with a column's.
+    wide = wide.select("game_id", predicted=pl.concat_arr(pl.nth(range(1, wide.width))))
+    scored = games.join(wide, on="game_id").sort("game_id")
+    rows = []
+    for split_by, split, part in _splits(scored):
+        for measure, (values, influence) in _measures(part).items():
+            at = entries.index(reference)
+            reach = _reach(part, np.hstack([influence, influence - influence[:, [at]]]))
+            own, paired = reach.reshape(2, -1)
+            difference = values - values[at]
+            figures = np.column_stack(
+                [
+                    *(values, (values - own).clip(0), values + own),
+                    *(difference, difference - paired, difference + paired),
+                ]
+            )
+            rows += [
+                (split_by, split, entry, measure, part.height, *row)
+                for entry, row in zip(entries, figures.tolist(), strict=True)
+            ]
+    return pl.DataFrame(rows, SCORES, orient="row").fill_nan(None)
+
+
+def _splits(games: pl.DataFrame) -> Iterator[tuple[str, str, pl.DataFrame]]:
+    yield "all", "All games", games
+    months = games.with_columns(month=pl.col("game_date").dt.month())
+    months = months.sort((pl.col("month") - FIRST_MONTH) % 12, maintain_order=True)
+    for (month,), part in months.group_by("month", maintain_order=True):
+        yield "month", calendar.month_name[month], part
+    if games["season"].n_unique() > 1:
+        for (season,), part in games.group_by("season", maintain_order=True):
+            yield "season", season, part
+
+
+def _measures(games: pl.DataFrame) -> dict[str, tuple[Floats, Floats]]:
+    """Each measure's value for each entry, and how far each game moves it (games × entries)."""
+    predicted = games["predicted"].to_numpy()
+    margin = (games["home_points"] - games["away_points"]).to_numpy()[:, None].astype(float)
+    squares = (predicted - margin) ** 2
+    rmse = np.sqrt(squares.mean(axis=0))
+    # Predictions that are all alike have no correlation with anything.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        x, y = ((v - v.mean(axis=0)) / v.std(axis=0).round(9) for v in (predicted, margin))
+        r = (x * y).mean(axis=0)
+        r[~np.isfinite(r)] = np.nan
+        return {
+            "game_rmse": (rmse, (squares - rmse**2) / (2 * rmse) / games.height),
+            "game_r2": (r**2, r * (2 * x * y - r * (x**2 + y**2)) / games.height),
+        }
+
+
+def _reach(games: pl.DataFrame, influence: Floats) -> Floats:
+    """Half the width of a 95% interval, for each column.
+
+    A team that is rated wrongly is rated wrongly in game after game, so any two games that share a
+    team in one season may err together (the dyadic cluster-robust variance). That estimate is
+    noisy, and is never allowed below the variance of independent games.
+    """
+    if games.height < FEWEST_GAMES:
+        return np.full(influence.shape[1], np.nan)
+    season = games["season"].rank("dense").to_numpy().astype(np.int64) << 32
+    sides = season + games.select("home_team_id", "away_team_id").to_numpy().T
+    names, teams = np.unique(sides, return_inverse=True)
+    pairs = np.unique(teams.min(axis=0) * len(names) + teams.max(axis=0), return_inverse=True)[1]
+
+    def squared_sums(groups: np.ndarray, values: Floats) -> Floats:
+        return np.array([(np.bincount(groups, column) ** 2).sum() for column in values.T])
+
+    shared = squared_sums(teams.ravel(), np.vstack([influence, influence]))
+    variance = np.maximum(shared - squared_sums(pairs, influence), (influence**2).sum(axis=0))
+    reach: Floats = stdtrit(len(names) - 1, QUANTILES[1]) * np.sqrt(variance)
+    return reach

@@ -1,0 +1,50 @@
+-- One row per game_id whose forecast is missing or out of date, with the snapshots to make it from.
+WITH game_days AS (
+    SELECT
+        game_date,
+        -- 11:00 or 10:00 US Eastern. Tip-off times are not stored, and no game starts before noon.
+        game_date + INTERVAL 15 HOUR AS tip_off,
+        lag(game_date) OVER in_order AS last_night,
+        -- After a week of games with no new snapshot, the last one is nobody's forecast.
+        min(game_date) OVER (in_order ROWS 7 PRECEDING) AS oldest
+    FROM (SELECT DISTINCT game_date FROM games WHERE status = 'ok' AND season_type = 'regular')
+    WINDOW in_order AS (ORDER BY game_date)
+),
+candidates AS (
+    SELECT
+        game_date, snapshot_id, snapshots.season, as_of, version, kind,
+        kind = 'published' AND created_at < tip_off AS before_tip_off
+    FROM game_days
+    JOIN snapshots ON as_of >= oldest AND as_of < game_date
+    WHERE (before_tip_off OR as_of >= last_night) AND as_of > game_date - 365
+),
+chosen AS (
+    FROM candidates
+    QUALIFY row_number() OVER (
+        PARTITION BY game_date
+        ORDER BY before_tip_off DESC, as_of DESC, kind = 'published' DESC, version DESC
+    ) = 1
+),
+due AS (
+    SELECT game_id, game_date, digest, snapshot_id, before_tip_off, chosen.season
+    FROM games
+    JOIN chosen USING (game_date)
+    WHERE status = 'ok' AND season_type = 'regular' AND NOT EXISTS (
+        FROM game_forecasts AS made
+        WHERE made.game_id = games.game_id AND (
+            made.before_tip_off
+            OR (made.snapshot_id = chosen.snapshot_id AND made.digest = games.digest)
+        )
+    )
+)
+SELECT
+    * EXCLUDE (season),
+    -- The last word on the season before, as it stood when the chosen snapshot was made.
+    (
+        SELECT arg_max(earlier.snapshot_id, (as_of, kind = 'published', version))
+        FROM snapshots AS earlier
+        WHERE earlier.snapshot_id < due.snapshot_id
+            AND earlier.season[:4]::INTEGER = due.season[:4]::INTEGER - 1
+    ) AS earlier_snapshot_id
+FROM due
+ORDER BY game_date, game_id
