@@ -1,7 +1,8 @@
 """The ways into the library: games from a published database or from files, and players by name."""
 
+import logging
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 import duckdb
@@ -11,15 +12,18 @@ from .errors import RatingsError
 from .league import SEASON_TYPES, start_year
 from .models.history import History
 from .models.plus_minus.stints import checked
+from .publish.formats import counted
 from .resources import sql
 from .sources.files import read_paths
 from .sources.stints import read_stint_table
 from .sources.tables import LINE
 from .warehouse.connection import Connection, connect, open_published, transaction, value
-from .warehouse.frames import execute_with
+from .warehouse.frames import execute_with, read
 from .warehouse.history import read_history
 from .warehouse.load import load
 from .warehouse.rebuild import rebuild
+
+log = logging.getLogger(__name__)
 
 IN_MEMORY = Path(":memory:")
 EVERY_TYPE = "all"
@@ -29,8 +33,8 @@ def read_database(
     path: Path | str,
     seasons: str | Sequence[str] | None = None,
     *,
-    first: date | None = None,
-    last: date | None = None,
+    first: date | str | None = None,
+    last: date | str | None = None,
     season_type: str = "regular",
 ) -> History:
     """Trusted games from a published `ratings.duckdb`, which is only read.
@@ -38,12 +42,13 @@ def read_database(
     `first` and `last` are inclusive. With no seasons and no dates, it reads the latest season.
     `season_type` is `regular`, `playoffs`, `play_in`, `cup_final` or `all`.
     """
+    first, last = _day(first), _day(last)
     with open_published(Path(path)) as con:
         try:
             chosen = _chosen_seasons(con, seasons, first, last, season_type)
         except duckdb.CatalogException:
             raise RatingsError(f"{path} is not a database that `ratings` published.") from None
-        return _select(read_history(con, chosen), first, last, season_type)
+        return _select(con, chosen, first, last, season_type)
 
 
 def read_games(*paths: Path | str, season_type: str = "regular") -> History:
@@ -52,8 +57,10 @@ def read_games(*paths: Path | str, season_type: str = "regular") -> History:
         with transaction(con):
             for batch in read_paths([Path(path) for path in paths]):
                 load(con, batch)
+                for note in batch.notes:
+                    log.warning(note)
         rebuild(con)
-        return _select(read_history(con), None, None, season_type)
+        return _select(con, None, None, None, season_type)
 
 
 def read_stints(path: Path | str) -> pl.DataFrame:
@@ -78,6 +85,13 @@ def find_player(players: pl.DataFrame, name: str) -> int | str:
         except duckdb.InvalidInputException as error:
             raise RatingsError(str(error).removeprefix("Invalid Input Error: ")) from None
     return found
+
+
+def _day(day: date | str | None) -> date | None:
+    try:
+        return None if day is None else datetime.fromisoformat(str(day)).date()
+    except ValueError:
+        raise RatingsError(f"{day!r} is not a date. Write it like 2025-01-15.") from None
 
 
 def _chosen_seasons(
@@ -106,17 +120,26 @@ def _chosen_seasons(
     return [season for season, _, end in spans if end and end >= first]
 
 
-def _select(history: History, first: date | None, last: date | None, season_type: str) -> History:
-    types = [*SEASON_TYPES.values(), EVERY_TYPE]
-    if season_type not in types:
-        raise RatingsError(f"The season type is one of {', '.join(types)}, not {season_type!r}.")
-    if season_type != EVERY_TYPE:
-        history = history.where(pl.col("season_type") == season_type)
-    if first:
-        history = history.where(pl.col("game_date") >= first)
-    if last:
-        history = history.until(last)
+def _select(
+    con: Connection, seasons: list[str] | None, first: date | None, last: date | None, kind: str
+) -> History:
+    """The trusted games among those asked for, with a warning in the log about the others."""
+    kinds = [*SEASON_TYPES.values(), EVERY_TYPE]
+    if kind not in kinds:
+        raise RatingsError(f"The season type is one of {', '.join(kinds)}, not {kind!r}.")
+    asked = [
+        pl.col("season_type").is_in(kinds if kind == EVERY_TYPE else [kind]),
+        *([pl.col("season").is_in(seasons)] if seasons else []),
+        *([pl.col("game_date") >= first] if first else []),
+        *([pl.col("game_date") <= last] if last else []),
+    ]
+    left_out = read(con, "FROM games WHERE status <> 'ok' ORDER BY game_id").filter(asked)
+    if left_out.height:
+        game_id, problem = left_out["game_id", "problem"].row(0)
+        count = counted(left_out.height, "game")
+        log.warning("Left out %s in doubt or incomplete, such as %s: %s", count, game_id, problem)
+    history = read_history(con, seasons).where(*asked)
     if history.games.is_empty():
         dates = "".join(f" {word} {day}" for word, day in (("from", first), ("to", last)) if day)
-        raise RatingsError(f"There are no trusted games of type {season_type}{dates}.")
+        raise RatingsError(f"There are no trusted games with season type {kind}{dates}.")
     return history

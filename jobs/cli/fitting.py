@@ -72,22 +72,11 @@ def from_database(
     chosen = games["season"].unique().sort().to_list()
     with open_published(path) as con:
         simulated = value(con, "SELECT bool_or(simulated) FROM league")
-        left_out = value(
-            con,
-            "SELECT count(*) FROM games WHERE status <> 'ok' AND season IN $seasons "
-            "AND $kind IN (season_type, 'all') AND coalesce(game_date >= $first, true) "
-            "AND coalesce(game_date <= $last, true)",
-            seasons=chosen,
-            kind=kind,
-            first=first,
-            last=last,
-        )
     league = "Simulated league, " if simulated else ""
     days = games["game_date"].drop_nulls().sort()
     dates = f", {f.long_date(days[0])} to {f.long_date(days[-1])}" if len(days) else ""
-    lacking = f", {left_out:,} left out" if left_out else ""
     count = f.counted(games.height, "game")
-    description = f"{league}{', '.join(chosen)} ({kind}){dates}: {count}{lacking}."
+    description = f"{league}{', '.join(chosen)} ({kind}){dates}: {count}."
     return Sample(history.stints, history.players, description)
 
 

@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING
 
 import polars as pl
+from jinja2 import Template
 
+from ..resources import TEMPLATES
 from . import formats
 from .site import charts
-from .site.writer import environment
 
 if TYPE_CHECKING:
     from ..models.plus_minus.tuning import Tuning
@@ -22,17 +23,14 @@ def curve_svg(tuning: "Tuning") -> str:
     x = charts.covering(curve["power"], label=lambda power: penalty_text(10**power), ticks=6)
     y = charts.covering(curve["low"], curve["high"], label=formats.whole).upright()
     places = curve.with_columns(x.place("power"), *map(y.place, ("low", "error", "high")))
-    return (
-        environment()
-        .get_template("curve.svg.j2")
-        .render(
-            x=x,
-            y=y,
-            points=places.to_dicts(),
-            best=places.row(by_predicate=pl.col("penalty") == tuning.penalty, named=True),
-            penalty=penalty_text(tuning.penalty),
-            folds=tuning.folds,
-        )
+    source = TEMPLATES.joinpath("curve.svg.j2").read_text(encoding="utf-8")
+    return Template(source, trim_blocks=True, lstrip_blocks=True).render(
+        x=x,
+        y=y,
+        points=places.to_dicts(),
+        best=places.row(by_predicate=pl.col("penalty") == tuning.penalty, named=True),
+        penalty=penalty_text(tuning.penalty),
+        folds=tuning.folds,
     )
 
 

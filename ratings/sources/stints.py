@@ -5,20 +5,23 @@ from pathlib import Path
 import polars as pl
 
 from ..errors import RatingsError
+from .cells import NO_VALUE, to_text
+from .sheets import key
 from .tables import LINE, read_table
 
-SPELLINGS = {"home": ["home"], "away": ["away", "visitor", "road"]}
-SLOTS = range(1, 16)  # a lineup may also come as one column for each player
-# The first of these that a lineup holds is what separates its players: names may hold the later
-# ones, as in "Jackson, Jaren; Gilgeous-Alexander, Shai".
-SEPARATORS = ["|", ";", "\n", ",", " / ", " - ", "/", " ", "-"]
-
-LINEUP = ["{}_players", "{}_lineup", "lineup_{}", "players_{}", "{}_player_ids"]
+SIDES = {"home": ["home"], "away": ["away", "visitor", "road"]}
+# Each column's headings, for a side.
+LINEUP = ["{}_players", "{}_lineup", "{}_player_ids", "lineup_{}", "players_{}"]
 SLOT = ["{}_{}", "{}_player_{}", "{}_p{}", "{}_player_{}_id", "{}_player_id_{}"]
-NUMBERS = {
-    "possessions": ["{}_poss", "possessions_{}", "poss_{}"],
-    "points": ["{}_pts", "points_{}", "pts_{}"],
+SIDE_COLUMNS = {
+    "possessions": (pl.Float64, ["{}_possessions", "{}_poss", "possessions_{}", "poss_{}"]),
+    "points": (pl.Float64, ["{}_points", "{}_pts", "points_{}", "pts_{}"]),
+    "team_id": (pl.String, ["{}_team_id", "{}_team"]),
 }
+SLOTS = range(1, 16)
+# The first of these that most lineups hold is what separates their players. Names may hold the
+# later ones, as in "Jackson, Jaren; Gilgeous-Alexander, Shai".
+SEPARATORS = ["|", ";", "\n", ",", " - ", "/", " ", "-"]
 
 
 def read_stint_table(path: Path) -> pl.DataFrame:
@@ -27,49 +30,54 @@ def read_stint_table(path: Path) -> pl.DataFrame:
     schema: dict[str, type[pl.DataType]] = {"game": pl.String, "season": pl.String}
     schema |= dict.fromkeys(["seconds", "minutes", "possessions"], pl.Float64)
     aliases = {"game": ["game_id"], "possessions": ["poss"]}
-    for side, words in SPELLINGS.items():
-        forms = {"players": LINEUP, "team_id": ["{}_team_id", "{}_team"]} | NUMBERS
-        for name, patterns in forms.items():
-            schema[f"{side}_{name}"] = pl.Float64 if name in NUMBERS else pl.String
-            aliases[f"{side}_{name}"] = [
-                pattern.format(word) for word in words for pattern in [f"{{}}_{name}", *patterns]
-            ]
-        for slot in SLOTS:
-            schema[f"{side}_{slot}"] = pl.String
-            aliases[f"{side}_{slot}"] = [form.format(word, slot) for word in words for form in SLOT]
-    table = read_table(path, schema, ["home_points", "away_points"], aliases=aliases, numbered=True)
+    for side in SIDES:
+        for name, (dtype, headings) in SIDE_COLUMNS.items():
+            schema[f"{side}_{name}"], aliases[f"{side}_{name}"] = dtype, _spelled(headings, side)
+    required = ["home_points", "away_points"]
+    table = read_table(path, schema, required, aliases=aliases, keep_others=True, numbered=True)
     if table.is_empty():
         raise RatingsError(f"{path} has no stints.")
-    if not table.select(pl.col("^.*possessions$")).count().sum_horizontal().item():
+    if not any(table[name].count() for name in schema if name.endswith("possessions")):
         raise RatingsError(f"{path} needs home_possessions and away_possessions, or possessions.")
     return table.select(
         LINE,
         "season",
-        *_as_ids([_lineups(table, side, path) for side in SPELLINGS]),
-        *(pl.coalesce(f"{side}_possessions", "possessions") for side in SPELLINGS),
+        *_as_ids([_lineups(table, side, path) for side in SIDES]),
+        *(pl.coalesce(f"{side}_possessions", "possessions") for side in SIDES),
         pl.col("^(home|away)_(points|team_id)$"),
         game_id="game",
         seconds=pl.coalesce("seconds", 60 * pl.col("minutes")),
     )
 
 
+def _spelled(headings: list[str], side: str, slot: int = 0) -> list[str]:
+    return [key(heading.format(word, slot)) for word in SIDES[side] for heading in headings]
+
+
 def _lineups(table: pl.DataFrame, side: str, path: Path) -> pl.Series:
-    written = table[f"{side}_players"]
-    if written.count():
-        written = written.str.strip_chars("[]{}() -")
-        # Nearly every row has the separator; a stray comma in one name does not count.
-        separator = next((s for s in SEPARATORS if _in_most(written, s)), SEPARATORS[0])
-        lineups = written.str.split(separator)
-    elif slots := [name for slot in SLOTS if table[name := f"{side}_{slot}"].count()]:
-        lineups = table.select(pl.concat_list(slots)).to_series()
+    """From a column of lists or of text, or else from a column for each player."""
+    columns = {key(column.name): column for column in table}
+
+    def first_of(headings: list[str]) -> list[pl.Series]:
+        return [columns[heading] for heading in headings if heading in columns][:1]
+
+    if whole := first_of(_spelled(LINEUP, side)):
+        lineups = whole[0] if whole[0].dtype in (pl.List, pl.Array) else _split(whole[0])
+    elif slots := [column for slot in SLOTS for column in first_of(_spelled(SLOT, side, slot))]:
+        lineups = pl.select(pl.concat_list(to_text(slot, NO_VALUE) for slot in slots)).to_series()
     else:
         raise RatingsError(f"{path} needs {side}_players, or {side}_1, {side}_2 and so on.")
-    player = pl.element().str.replace_all(r"\s+", " ").str.strip_chars(" '\"").str.normalize("NFC")
-    return lineups.list.eval(player.filter(player != "")).alias(f"{side}_players")
+    player = pl.element().str.replace_all(r"\s+", " ").str.strip_chars(" '\"")
+    lineups = lineups.cast(pl.List(pl.String)).list.eval(player)
+    return lineups.list.filter(pl.element() != "").alias(f"{side}_players")
 
 
-def _in_most(written: pl.Series, separator: str) -> bool:
-    return 2 * written.str.contains(separator, literal=True).sum() > written.count()
+def _split(column: pl.Series) -> pl.Series:
+    written = to_text(column, NO_VALUE).str.strip_chars("[]{}() -")
+    for separator in SEPARATORS:
+        if 2 * written.str.contains(separator, literal=True).sum() > written.count():
+            return written.str.split(separator)
+    return written.str.split(SEPARATORS[0])
 
 
 def _as_ids(lineups: list[pl.Series]) -> list[pl.Series]:

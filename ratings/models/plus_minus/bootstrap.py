@@ -36,8 +36,7 @@ def sampling_pulls(fit: Ridge, count: int, rng: np.random.Generator) -> Draws:
     """Columns × draws: how each resample of the games changes X'W(y − fitted)."""
     design = fit.design
     units = design.games if design.game_count >= FEWEST_GAMES else design.stints
-    residuals = fit.residuals * _unfitting(fit)
-    by_unit = sparse.csr_array((residuals, (units % MOST_BUNDLES, np.arange(len(units)))))
+    by_unit = sparse.csr_array((fit.errors, (units % MOST_BUNDLES, np.arange(len(units)))))
     extra = resample_counts(by_unit.shape[0], count, rng) - np.float32(1)
     players = (by_unit @ design.matrix).T.tocsr().astype(np.float32)
     controls = np.asarray(by_unit @ design.controls, dtype=np.float32).T
@@ -52,11 +51,3 @@ def resample_counts(units: int, count: int, rng: np.random.Generator) -> Draws:
     for resample in counts:
         resample[:] = np.bincount(rng.integers(units, size=units), minlength=units)
     return np.ascontiguousarray(counts.T)
-
-
-def _unfitting(fit: Ridge) -> float:
-    """Residuals are smaller than errors, by the degrees of freedom that the fit has used."""
-    information = fit.equations.gram.diagonal().clip(0)
-    used = np.sum(information / (information + fit.penalty)) + fit.design.controls.shape[1]
-    rows = np.count_nonzero(fit.design.weights)
-    return float(np.sqrt(rows / max(rows - used, 1)))

@@ -1,4 +1,4 @@
-"""What a league's true effects look like, which is what intervals about a plain ridge need.
+"""What a league's true effects look like, which intervals about a plain ridge need to know.
 
 RAPM shrinks everyone toward zero, yet coaches play their better players more. So the prior that
 each draw takes is `slopes × playing time + spread × noise`. Its slopes and spread are drawn too,
@@ -11,52 +11,64 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from .bootstrap import refit, sampling_pulls
+from .bootstrap import FEWEST_GAMES, refit, sampling_pulls
 from .design import Design, Floats
-from .ridge import Draws, Ridge
+from .ridge import Draws, Ridge, solve_ridge
+
+# Points per 100 possessions, from `python -m benchmarks.coverage population`. Each is keyed by the
+# design's sides: offence and defence, or the net rating that they add up to.
+USUAL_SLOPES = {2: [1.3, 0.1], 1: [1.4]}  # for a standard deviation of playing time
+USUAL_SPREADS = {2: [2.0, 1.7], 1: [2.6]}  # among players with the same playing time
+# How far a league may be from the usual: about twice as far as NBA seasons are from each other.
+SLOPE_DOUBT = 0.6
+CURVATURE_DOUBT = 0.3
+SPREAD_DOUBT = 0.2  # in its logarithm
+SPREAD_FACTORS = np.geomspace(0.25, 8, 101)
+# Student's degrees of freedom. Long tails let a very different league, or a star, be believed.
+LEAGUE_TAILS = 4
+TALENT_TAILS = 5
+PROBES = 128  # simulated leagues, which show how the ratings look under each slope and spread
+PENALTY_REACH = 4  # the draws' penalty stays within this factor of the estimates'
 
 
 @dataclass(frozen=True)
-class Usual:
-    """Points per 100 possessions, as `python -m benchmarks.coverage --population` measures them."""
+class _Probes:
+    """Columns × probes: the two parts of the estimates in leagues with the usual spread."""
 
-    slope: float  # per standard deviation of playing time
-    spread: float  # among players with the same playing time
-
-
-USUAL = {2: [Usual(1.0, 1.6), Usual(0.3, 1.5)], 1: [Usual(1.3, 2.2)]}  # by the design's sides
-# How far a league may be from the usual: in slope, in curvature, and in the logarithm of spread.
-SLOPE_DOUBT = np.array([0.6, 0.3])
-SPREAD_DOUBT = 0.2
-SPREAD_TAILS = 4  # Student's degrees of freedom: a very different league can overrule the usual
-SPREAD_FACTORS = np.geomspace(0.25, 8, 101)
-# Simulated leagues, which show how the ratings would look under each slope and spread.
-PROBES = 128
+    noise: Floats
+    signal: Floats
 
 
 def draw_truth(fit: Ridge, count: int, seed: int) -> Draws:
     """Columns × draws of the true effects, for a ridge that shrinks toward zero."""
     rng = np.random.default_rng(seed)
-    sides, usual = fit.design.sides, USUAL[fit.design.sides]
-    pulls = sampling_pulls(fit, max(count, PROBES), rng)
-    talent = rng.standard_normal((sides, len(fit.design.players), pulls.shape[1]), np.float32)
+    design, players, made = fit.design, len(fit.design.players), max(count, PROBES)
+    usual = np.repeat(USUAL_SPREADS[design.sides], players)
+    pulls = sampling_pulls(fit, made, rng)
+    talent = rng.standard_normal((design.sides, players, made), np.float32)
     talent -= talent.mean(axis=1, keepdims=True)
-    talent *= np.array([side.spread for side in usual], dtype=np.float32)[:, None, None]
+    probes = _Probes(
+        noise=fit.solve(pulls[:, :PROBES]).astype(float),
+        signal=_shrunk(fit, usual[:, None] * talent[..., :PROBES].reshape(-1, PROBES)),
+    )
 
-    trends = linalg.block_diag(*[playing_time_trends(fit.design)] * sides)
-    noise = fit.solve(pulls[:, :PROBES]).astype(float)
-    signal = _shrunk(fit, talent[..., :PROBES].reshape(-1, PROBES))
-    seen_trends = _shrunk(fit, trends)
-    slopes, slope_covariance = _slopes(fit, trends, seen_trends, noise + signal)
-    unexplained = fit.effects - seen_trends @ slopes
-    for side, rows in enumerate(np.split(np.arange(len(unexplained)), sides)):
-        chances = _spread_chances(unexplained[rows], noise[rows], signal[rows])
-        talent[side] *= rng.choice(SPREAD_FACTORS, pulls.shape[1], p=chances).astype(np.float32)
+    trends = linalg.block_diag(*[playing_time_trends(design)] * design.sides)
+    slopes, covariance = _slopes(fit, trends, probes)
+    unexplained = fit.effects - _shrunk(fit, trends @ slopes)
+    factors = _spread_factors(design, unexplained, probes, made, rng)
+    widening = np.repeat(np.mean(factors**2, axis=1), players)
+    # A player who stands out for his playing time gets a wider prior, as under Student's t.
+    expected = np.mean(probes.noise**2, axis=1) + widening * np.mean(probes.signal**2, axis=1)
+    excess = (unexplained**2 - expected) / np.maximum(widening * usual**2, expected)
+    spreads = usual * np.sqrt(1 + excess / TALENT_TAILS)
 
-    departures = talent.reshape(pulls.shape)
-    drawn = rng.multivariate_normal(slopes, slope_covariance, pulls.shape[1], method="cholesky")
-    departures += trends.astype(np.float32) @ drawn.T.astype(np.float32)
-    return refit(fit, pulls[:, :count], departures[:, :count])
+    talent *= factors.astype(np.float32)[:, None]
+    departures = talent.reshape(pulls.shape) * spreads.astype(np.float32)[:, None]
+    slope_errors = rng.multivariate_normal(0 * slopes, covariance, made, method="cholesky")
+    departures += trends.astype(np.float32) @ slope_errors.T.astype(np.float32)
+    penalty = _best_penalty(fit, widening * spreads**2)
+    centre = solve_ridge(design, fit.equations, penalty, trends @ slopes)
+    return refit(centre, pulls[:, :count], departures[:, :count])
 
 
 def playing_time_trends(design: Design) -> Floats:
@@ -71,33 +83,46 @@ def _standardised(values: Floats) -> Floats:
     return (values - values.mean()) / spread if spread > 1e-6 else np.zeros_like(values)
 
 
-def _shrunk(fit: Ridge, truth: Floats | Draws) -> Floats:
+def _shrunk(fit: Ridge, truth: Floats) -> Floats:
     """The estimates that noiseless games would give, for each column of true effects."""
     return fit.solve((fit.equations.gram @ truth).astype(np.float32)).astype(float)
 
 
-def _slopes(fit: Ridge, trends: Floats, seen: Floats, scatter: Floats) -> tuple[Floats, Floats]:
+def _slopes(fit: Ridge, trends: Floats, probes: _Probes) -> tuple[Floats, Floats]:
     """The mean and covariance of the slopes, given how the estimates follow the trends."""
-    usual = np.ravel([(side.slope, 0) for side in USUAL[fit.design.sides]])
-    doubt = np.diag(np.resize(SLOPE_DOUBT, len(usual)) ** 2)
-    response = trends.T @ seen
-    variation = response @ doubt @ response.T + np.cov(trends.T @ scatter)
+    usual = np.ravel([(slope, 0) for slope in USUAL_SLOPES[fit.design.sides]])
+    doubt = np.diag([SLOPE_DOUBT**2, CURVATURE_DOUBT**2] * fit.design.sides)
+    response = trends.T @ _shrunk(fit, trends)
+    variation = response @ doubt @ response.T + np.cov(trends.T @ (probes.noise + probes.signal))
     gain = doubt @ response.T @ np.linalg.pinv(variation, rtol=1e-8, hermitian=True)
     surprise = trends.T @ fit.effects - response @ usual
     return usual + gain @ surprise, doubt - gain @ response @ doubt
 
 
-def _spread_chances(unexplained: Floats, noise: Floats, signal: Floats) -> Floats:
-    """The chance of each of `SPREAD_FACTORS`, given how far the estimates scatter."""
-    doubts = np.log(SPREAD_FACTORS) / SPREAD_DOUBT
-    log_chances = -(SPREAD_TAILS + 1) / 2 * np.log1p(doubts**2 / SPREAD_TAILS)
-    if unexplained.any() and signal.any():
-        factors = SPREAD_FACTORS[:, None]
-        squares = (noise**2).sum(0) + 2 * factors * (noise * signal).sum(0)
-        simulated = np.log(squares + factors**2 * (signal**2).sum(0))
-        centre, deviation = simulated.mean(axis=1), simulated.std(axis=1)
-        misses = (np.log(unexplained @ unexplained) - centre) / deviation
-        log_chances -= misses**2 / 2 + np.log(deviation)
-    chances: Floats = np.exp(log_chances - log_chances.max())
-    chances /= chances.sum()
-    return chances
+def _spread_factors(
+    design: Design, unexplained: Floats, probes: _Probes, count: int, rng: np.random.Generator
+) -> Floats:
+    """Sides × draws of the league's spread over the usual, given how far the estimates scatter."""
+    distances = np.log(SPREAD_FACTORS) / SPREAD_DOUBT
+    drawn = []
+    for rows in np.split(np.arange(len(unexplained)), design.sides):
+        belief = -(LEAGUE_TAILS + 1) / 2 * np.log1p(distances**2 / LEAGUE_TAILS)
+        seen, noise, signal = unexplained[rows], probes.noise[rows], probes.signal[rows]
+        # A few games cannot measure their own noise, and so cannot tell it from talent.
+        if design.game_count >= FEWEST_GAMES and seen.any() and signal.any():
+            squares = (noise**2).sum(0), 2 * (noise * signal).sum(0), (signal**2).sum(0)
+            simulated = np.log(np.vander(SPREAD_FACTORS, 3, increasing=True) @ np.array(squares))
+            deviation = simulated.std(axis=1)
+            misses = (np.log(seen @ seen) - simulated.mean(axis=1)) / deviation
+            belief -= misses**2 / 2 + np.log(deviation)
+        chances = np.exp(belief - belief.max())
+        drawn.append(rng.choice(SPREAD_FACTORS, count, p=chances / chances.sum()))
+    return np.array(drawn)
+
+
+def _best_penalty(fit: Ridge, variances: Floats) -> Floats:
+    """Noise over talent. Draws at any penalty cover on average; these cover the leaders too."""
+    weights = fit.design.weights
+    best = np.mean(fit.errors[weights > 0] ** 2 / weights[weights > 0]) / variances
+    penalty: Floats = np.clip(best, fit.penalty / PENALTY_REACH, fit.penalty * PENALTY_REACH)
+    return penalty

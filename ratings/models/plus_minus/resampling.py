@@ -81,6 +81,8 @@ class _Refitter:
         change, direction = np.zeros_like(residual), self.inverse @ residual
         size = first = _dots(residual, direction)
         for _ in range(MOST_STEPS):
+            if (size > first / TOLERANCE**2).any():  # growing without bound
+                break
             unsolved = size > TOLERANCE**2 * first
             if not unsolved.any():
                 refits: Draws = self.effects + change[: len(self.effects)]
@@ -95,7 +97,8 @@ class _Refitter:
             size, last = _dots(residual, ahead), size
             direction = ahead + _ratio(size, last, unsolved) * direction
         raise RatingsError(
-            "Some resamples of these stints cannot tell the players apart. Use a larger penalty."
+            "Some resamples of these stints have no single answer. "
+            "Use more stints, or ridge with a larger penalty."
         )
 
 

@@ -34,6 +34,15 @@ class Ridge:
         return residuals
 
     @cached_property
+    def errors(self) -> Floats:
+        """The residuals, enlarged for the degrees of freedom that the fit has used."""
+        information = self.equations.gram.diagonal().clip(0)
+        used = np.sum(information / (information + self.penalty)) + self.design.controls.shape[1]
+        rows = np.count_nonzero(self.design.weights)
+        errors: Floats = self.residuals * np.sqrt(rows / max(rows - used, 1))
+        return errors
+
+    @cached_property
     def _single_factor(self) -> Draws:
         return self.factor.astype(np.float32)
 
@@ -44,7 +53,13 @@ class Ridge:
 
 def fit_ridge(design: Design, penalty: float | Floats, prior: float | Floats = 0.0) -> Ridge:
     """`penalty` and `prior` are one number, or one for each column of the design."""
-    equations = Sums.of(design).equations()
+    return solve_ridge(design, Sums.of(design).equations(), penalty, prior)
+
+
+def solve_ridge(
+    design: Design, equations: Equations, penalty: float | Floats, prior: float | Floats
+) -> Ridge:
+    """The same, when the design's equations are at hand."""
     penalties = np.full(len(equations.moments), penalty, dtype=np.float64)
     priors = np.full(len(penalties), prior, dtype=np.float64)
     system = equations.gram.copy()

@@ -18,7 +18,8 @@ FOLDS = 10
 GRID_POINTS = 100
 RIDGE_GRID = (100.0, 100_000.0)
 LASSO_GRID_SPAN = 50  # from the penalty that leaves no effect down to this many times less
-# A grid whose best value is at its edge grows by half its first length, at most this often.
+# A grid whose best value is at its edge reaches this many times further, at most this often.
+WIDENING = 30
 MOST_WIDENINGS = 2
 
 Path = Callable[[Equations, Floats], Floats]
@@ -55,7 +56,7 @@ def cross_validate(design: Design, seed: int, mix: float = 0.0, folds: int = FOL
     penalties = _first_grid(total, mix)
     errors = _fold_errors(total, held_out, path, penalties)
     weights = np.array([fold.weights.sum() for fold in held_out])
-    steps = (penalties[1] / penalties[0]) ** np.arange(1, GRID_POINTS // 2 + 1)
+    steps = np.geomspace(1, WIDENING, GRID_POINTS // 2 + 1)[1:]
     for _ in range(MOST_WIDENINGS):
         best = _best(weights @ errors)
         if 0 < best < len(penalties) - 1:

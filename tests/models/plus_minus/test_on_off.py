@@ -1,0 +1,50 @@
+import polars as pl
+import pytest
+
+import ratings
+
+STINTS = pl.DataFrame(
+    {
+        "game_id": [1, 1, 2],
+        "home_team_id": "X",
+        "away_team_id": "Y",
+        "home_players": [["A"], ["B"], ["B"]],
+        "away_players": [["C"], ["C"], ["C"]],
+        "seconds": [300, 120, 600],
+        "home_possessions": [10, 4, 21],
+        "away_possessions": [8, 5, 20],
+        "home_points": [12, 4, 21],
+        "away_points": [8, 10, 20],
+    }
+)
+
+
+def row(stints, player):
+    return ratings.on_off(stints).row(by_predicate=pl.col("name") == player, named=True)
+
+
+def test_off_court_is_the_rest_of_the_teams_season():
+    assert row(STINTS, "A") == {
+        "player_id": "A",
+        "name": "A",
+        "minutes": 5,
+        "possessions": 9,
+        "plus_minus": 4,
+        "on_net": pytest.approx(120 - 100),
+        "off_net": pytest.approx(100 - 120),
+        "difference": pytest.approx(40),
+    }
+
+
+def test_without_teams_it_is_the_rest_of_his_games():
+    assert row(STINTS.drop("home_team_id"), "A")["off_net"] == pytest.approx(100 - 200)
+
+
+def test_other_seasons_are_not_his_time_off():
+    seasons = STINTS.with_columns(season=pl.Series(["2023-24", "2023-24", "2024-25"]))
+    assert row(seasons, "A")["off_net"] == pytest.approx(100 - 200)
+
+
+def test_a_player_who_never_sits_has_no_off_rating():
+    always = row(STINTS, "C")
+    assert (always["plus_minus"], always["off_net"], always["difference"]) == (1, None, None)
