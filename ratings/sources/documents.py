@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import chain
 from typing import Literal
 
+import msgspec
 import polars as pl
-from msgspec.structs import astuple
 
 from ..errors import RatingsError
 from .actions import ACTIONS, read_actions
@@ -16,10 +16,11 @@ from .batch import Batch
 from .merge import PART, merge, passed_over_note, read_apart
 from .messages import NotOursError
 from .scoreboards import Scoreboards, is_final, written_at
-from .shapes import ACTION_FIELDS, SCORES, Action, Document, Game, decode
+from .shapes import ACTION_FIELDS, SCORES, Document, Game, decode
 
-# Actions become columns this many games at a time, while they are still in the processor's cache.
-GAMES_AT_ONCE = 16
+ENCODER = msgspec.json.Encoder()
+# polars turns this many games' actions into columns on another core, while the next are decoded.
+GAMES_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,9 @@ class Documents:
     _notes: list[str] = field(default_factory=list)
     _scoreboards: Scoreboards = field(default_factory=Scoreboards)
     _games: list[tuple[str, int, datetime | None]] = field(default_factory=list)
-    _waiting: list[object] = field(default_factory=list)  # actions' fields, end to end
-    _actions: list[pl.DataFrame] = field(default_factory=list)
+    _waiting: list[bytes] = field(default_factory=list)  # only the fields used, an action a line
+    _actions: list[Future[pl.DataFrame]] = field(default_factory=list)
+    _worker: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
 
     def add(self, name: str, document: Document) -> None:
         meta = document.meta if isinstance(document.meta, dict) else {}
@@ -105,27 +107,25 @@ class Documents:
         else:
             self.rows += len(game.actions)
             self._games.append((game.id, len(game.actions), written))
-            self._waiting.extend(chain.from_iterable(map(astuple, game.actions)))
-            if len(self._games) % GAMES_AT_ONCE == 0:
+            self._waiting.append(ENCODER.encode_lines(game.actions))
+            if len(self._waiting) == GAMES_AT_ONCE:
                 self._make_columns()
 
     def _make_columns(self) -> None:
-        width = len(Action.__struct_fields__)
-        columns = (
-            pl.Series(name, self._waiting[at::width], dtype, strict=False)
-            for at, (name, dtype) in enumerate(ACTION_FIELDS.items())
-        )
-        self._actions.append(pl.DataFrame(columns))
-        self._waiting.clear()
+        if self._waiting:
+            lines = b"".join(self._waiting)
+            self._actions.append(self._worker.submit(pl.read_ndjson, lines, schema=ACTION_FIELDS))
+            self._waiting.clear()
 
     def _read_actions(self) -> Batch:
         self._make_columns()
         schema = pl.Schema({"gameId": pl.String(), "rows": pl.Int64(), "written": pl.Datetime()})
         games = pl.DataFrame(self._games, schema, orient="row").with_row_index(PART)
         owners = games[PART].to_numpy().repeat(games["rows"].to_numpy())
-        table = pl.concat(self._actions, rechunk=True).hstack(games.drop("rows")[owners])
-        table = table.with_columns(pl.col(SCORES).cast(pl.Int64, strict=False))
+        table = pl.concat((columns.result() for columns in self._actions), rechunk=True)
         self._actions.clear()
+        table = table.with_columns(pl.col(SCORES).cast(pl.Int64, strict=False))
+        table = table.hstack(games.drop("rows")[owners])
         return read_apart(table, "gameId", _read_stamped)
 
 

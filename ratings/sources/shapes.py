@@ -42,6 +42,7 @@ Action = msgspec.defstruct(
         ),
         ("actionId", Any, None),  # only PlayByPlayV3, whose outline is the same, has one
     ],
+    omit_defaults=True,
     gc=False,
 )
 
