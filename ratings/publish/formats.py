@@ -93,6 +93,11 @@ def spreadsheet_text(text: str) -> str:
     return f"'{text}" if FORMULA.match(text) else text
 
 
+def site_root(url: str | None) -> str:
+    """The site's address as a prefix for its pages; empty when it has none."""
+    return f"{url.removesuffix('index.html').rstrip('/')}/" if url else ""
+
+
 FILTERS: dict[str, Callable[..., str]] = {
     function.__name__: function
     for function in (

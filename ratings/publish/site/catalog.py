@@ -16,6 +16,8 @@ class Model:
     note: str = ""
     # Whether the snapshot's `inputs_lacked` are this model's.
     uses_optional_inputs: bool = False
+    # A warning for the first weeks of a season.
+    when_early: str = ""
 
 
 MODELS = (
@@ -29,6 +31,8 @@ MODELS = (
         markdown="leaderboard.md",
         note="RAPM shrinks everyone toward zero, so an interval can lean to one side: the truth "
         "is more often above a starter's rating, and below a reserve's.",
+        when_early="So few games say little, and this order is mostly luck. The forecast is the "
+        "better guide.",
     ),
     Model(
         key="forecast",

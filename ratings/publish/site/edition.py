@@ -28,7 +28,7 @@ class Edition:
         self.snapshot: Row = next(iter(rows(self.snapshots.filter("standing").tail(1))), None)
         self.season: str = self.snapshot.season if self.snapshot else ""
         self.left_out = read_gaps(con)
-        self.games_lacked = sum(season_of(game.game_id) >= self.season for game in self.left_out)
+        self.lacked = [game for game in self.left_out if season_of(game.game_id) >= self.season]
 
     def read(self, query: str, **parameters: object) -> pl.DataFrame:
         """The result of a query in sql/site."""
@@ -48,6 +48,10 @@ class Edition:
     @cached_property
     def projections(self) -> pl.DataFrame:
         return self.view("projections")
+
+    @cached_property
+    def teams(self) -> pl.DataFrame:
+        return self.read("teams", snapshot_id=self.snapshot.snapshot_id)
 
     @cached_property
     def on_off(self) -> pl.DataFrame:
@@ -82,7 +86,7 @@ class Edition:
 
     @cached_property
     def draws(self) -> dict[str, Draws]:
-        return unpack(self.view("rating_draws"))
+        return unpack(self.read("draws", snapshot_id=self.snapshot.snapshot_id))
 
 
 def rating_axis(ratings: pl.DataFrame) -> charts.Axis:

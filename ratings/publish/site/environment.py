@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
 
 from .. import formats
+from ..report.contents import EARLY_SEASON_GAMES
 from . import charts
 from .catalog import MODELS, SPANS, STATS
 
@@ -38,5 +39,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters.update(formats.FILTERS, text_bar=charts.text_bar)
-    environment.globals.update(MODELS=MODELS, STATS=STATS, SPANS=SPANS, once=once)
+    environment.globals.update(
+        MODELS=MODELS, STATS=STATS, SPANS=SPANS, EARLY_SEASON_GAMES=EARLY_SEASON_GAMES, once=once
+    )
     return environment

@@ -30,7 +30,7 @@ def _write_current(site: Site, careers: pl.DataFrame) -> None:
         },
         "shooting": rows_by(_with_attempts(edition.shooting), "player_id", "stat"),
         "projections": row_by(edition.projections, "player_id", "stat"),
-        "teams": row_by(edition.read("teams"), "team_id"),
+        "teams": row_by(edition.teams, "team_id"),
         "lineup_axis": edition.lineups.axis,
     }
     on_off = rows_by(edition.on_off, "player_id")

@@ -6,7 +6,19 @@ from typing import NamedTuple
 
 from ...resources import TEMPLATES
 from ...warehouse.connection import Connection
-from . import about, archive, boards, compare, downloads, movers, players, shooting, teams
+from ..formats import site_root
+from . import (
+    about,
+    archive,
+    boards,
+    compare,
+    downloads,
+    movers,
+    players,
+    scorecard,
+    shooting,
+    teams,
+)
 from .edition import Edition
 from .writer import Site
 
@@ -30,6 +42,7 @@ SECTIONS = (
     Section(movers.write, "Movers", "movers.html"),
     Section(compare.write, "Compare", "compare.html"),
     Section(archive.write, "Archive", "archive/index.html"),
+    Section(scorecard.write, "Scorecard", "scorecard.html", needs_snapshot=False),
     Section(about.write_methods, "Methods", "methods.html", needs_snapshot=False),
     Section(about.write_data, "Data", "data.html", needs_snapshot=False),
     Section(players.write),
@@ -48,7 +61,7 @@ def render_site(con: Connection, folder: Path, previous: Path | None, url: str |
     edition = Edition(con)
     sections = [each for each in SECTIONS if edition.snapshot or not each.needs_snapshot]
     menu = tuple((section.label, section.page) for section in sections if section.label)
-    site = Site(edition, folder, previous, menu=menu, url=f"{url.rstrip('/')}/" if url else "")
+    site = Site(edition, folder, previous, menu=menu, url=site_root(url))
     for section in sections:
         section.write(site)
     site.finish()

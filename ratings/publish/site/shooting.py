@@ -17,7 +17,8 @@ MARKDOWN_LEADERS = 25
 
 def write(site: Site) -> None:
     edition = site.edition
-    priors = row_by(edition.read("shooting_priors"), "stat", "span")
+    stored = edition.read("shooting_priors", snapshot_id=edition.snapshot.snapshot_id)
+    priors = row_by(stored, "stat", "span")
     projections = row_by(edition.projections, "player_id", "stat")
     # The same cells end a player's row in every span.
     cells: dict[str, dict[int, str]] = {stat: {} for stat in STATS}

@@ -6,7 +6,7 @@ from .writer import Site
 
 def write(site: Site) -> None:
     edition = site.edition
-    teams = rows(edition.read("teams"))
+    teams = rows(edition.teams)
     rosters = rows_by(edition.players.sort("minutes", "player_id", descending=True), "team_id")
     ratings = row_by(edition.ratings, "player_id", "model")
     on_off = row_by(edition.on_off, "player_id", "team_id")

@@ -26,7 +26,8 @@ class Site:
         self.shared = shared | {
             "snapshot": edition.snapshot,
             "simulated": edition.simulated,
-            "games_lacked": edition.games_lacked,
+            "lacked": edition.lacked,
+            "ratings_affected": any(game.season_type == "regular" for game in edition.lacked),
             "archived": False,
             "design": self.design,
         }

@@ -1,0 +1,155 @@
+"""Page, Markdown, download, feed, email and SQL give the same numbers."""
+
+import csv
+import gzip
+import json
+import re
+from xml.etree import ElementTree
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from ratings.publish.report.contents import read_report
+from ratings.publish.report.render import render_report
+from ratings.publish.site.catalog import MODELS, SPANS, STATS
+from ratings.warehouse import frames
+from ratings.warehouse.connection import rows, value
+from tests.support.site import broken_links, numbers, read
+
+each_model = pytest.mark.parametrize("model", MODELS, ids=lambda model: model.key)
+
+
+def assert_shows(pieces, row, *columns):
+    """The figures in `pieces` are these columns, rounded; a null shows none. `x%` is 100 x."""
+    shown = re.findall(r"[+−]?\d[\d,]*(?:\.\d+)?", " ".join(pieces))
+    stored = [(name, row[name.rstrip("%")]) for name in columns]
+    stored = [100 * x if name.endswith("%") else x for name, x in stored if x is not None]
+    assert len(shown) == len(stored), (pieces, stored)
+    for text, exact in zip(shown, stored, strict=True):
+        half_unit = 0.5 * 10 ** -len(text.partition(".")[2])
+        assert abs(numbers(text)[0] - exact) <= half_unit + 1e-9, (pieces, stored)
+
+
+def without_name(pieces, row):
+    assert row["name"] in pieces
+    return [piece for piece in pieces if piece != row["name"]]
+
+
+def with_range(*parts):
+    return [f"{part}{end}" for part in parts for end in ("", "_low", "_high")]
+
+
+def board(con, model):
+    return rows(con, "FROM leaderboard WHERE model = $model", model=model.key)
+
+
+@each_model
+def test_the_board_and_its_markdown_show_the_leaderboard(site, con, model):
+    extras = [column for column, _, _ in model.extras]
+    last = [*extras, "possessions", "change_day", "change_week"]
+    page, markdown = read(site / model.page), read(site / model.markdown)
+    stored = board(con, model)
+    assert any(row["change_week"] for row in stored)
+    for row, in_page, in_markdown in zip(stored, page.rows, markdown.rows, strict=True):
+        ratings = with_range("net", "offense", "defense")
+        assert_shows(
+            without_name(in_page, row), row, *with_range("rank"), "minutes", *ratings, *last
+        )
+        ratings = [*with_range("rank", "net"), "offense", "defense"]
+        assert_shows(without_name(in_markdown, row), row, *ratings, *last)
+        assert {piece for piece in in_markdown if numbers(piece)} <= set(in_page)
+
+
+def test_the_permanent_page_shows_the_ranked_players(site, con):
+    name = value(con, "SELECT as_of || '-v' || version FROM current_snapshot")
+    ranked = [row for model in MODELS for row in board(con, model) if row["rank"]]
+    for row, shown in zip(ranked, read(site / f"archive/{name}.html").rows, strict=True):
+        columns = "rank_low", "rank_high", "offense", "defense", "possessions"
+        assert_shows(without_name(shown, row), row, "rank", *with_range("net"), *columns)
+
+
+def test_the_email_and_the_feed_quote_the_board(site, con):
+    letter = render_report(read_report(con), None)
+    feed = ElementTree.parse(site / "feed.xml")
+    newest = " ".join(feed.find("{*}entry/{*}content").itertext())
+    for model in MODELS:
+        for rank, ranks, name, _, net, interval, *_ in read(site / model.page).rows[:5]:
+            figures = [re.escape(each) for each in (name, net, interval, ranks)]
+            assert re.search(".*".join(figures), newest), rank
+            assert re.search(r"[^\n]*\n?[^\n]*".join(figures), letter.text), rank
+
+
+@pytest.mark.parametrize("stat", STATS)
+def test_shooting_boards_show_the_shooting_views(site, con, stat):
+    query = """
+        SELECT shooting.*, projections.* EXCLUDE (name, made, attempts) FROM shooting
+        LEFT JOIN projections USING (player_id, stat)
+        WHERE stat = $stat AND span = $span AND shooting.attempts > 0
+        ORDER BY estimate DESC, player_id
+    """
+    columns = ["made", "attempts", "raw%", "estimate%", "low%", "high%", "rest_percentage%"]
+    columns += ["rest_low%", "rest_high%", "total_made", "total_low", "total_high", "pace_made"]
+    in_markdown = read(site / "shooting.md").rows
+    for span in SPANS:
+        stored = rows(con, query, stat=stat, span=span)
+        for row, shown in zip(
+            stored, read(site / f"shooting/{stat}-{span}.html").rows, strict=True
+        ):
+            assert_shows(without_name(shown, row), row, *columns)
+        leader = read(site / f"shooting/{stat}-{span}.html").rows[0]
+        assert numbers(" ".join(leader)) in [numbers(" ".join(row)) for row in in_markdown]
+
+
+def test_player_and_team_pages_show_ratings_on_off_and_lineups(site, con):
+    leader = board(con, MODELS[0])[0]
+    who = {"season": leader["season"], "team": leader["team_id"]}
+    player, team = (
+        read(site / f"{kind}s/{leader[f'{kind}_id']}.html") for kind in ("player", "team")
+    )
+    start = player.pieces.index("Net per 100")
+    assert_shows(player.pieces[start + 1 : start + 6], leader, *with_range("net", "rank"))
+
+    mine = "season = $season AND team_id = $team"
+    [split] = rows(con, f"FROM on_off WHERE {mine} AND player_id = {leader['player_id']}", **who)
+    [shown] = [row for row in player.rows if row[0] == team.pieces[0].split(" · ")[0]]
+    columns = "on_net", "on_possessions", "off_net", "off_possessions", "difference"
+    assert_shows(shown[1:], split, *columns)
+
+    lineups = rows(con, f"FROM lineups WHERE {mine} ORDER BY minutes DESC, players", **who)
+    for row, shown in zip(lineups[:15], team.rows[-15:], strict=True):
+        assert_shows(shown[9:], row, "raw", "estimate", "low", "high", "minutes", "possessions")
+    his = [row for row in team.rows[-15:] if leader["name"] in row]
+    assert his[0] in player.rows
+
+
+def test_movers_are_the_macros_largest(site, con):
+    page, markdown = read(site / "movers.html"), read(site / "movers.md")
+    for days, order in [(1, "DESC"), (7, "ASC")]:
+        query = f"FROM movers({days}) WHERE rank IS NOT NULL ORDER BY change {order} LIMIT 1"
+        [row] = rows(con, query)
+        expected = [round(row["change"], 2), round(row["net"], 1), round(row["previous_net"], 1)]
+        for shown in (page, markdown):
+            lines = [" ".join(line[1:]) for line in shown.rows if line[0] == row["name"]]
+            assert any(numbers(line)[:3] == expected and row["cause"] in line for line in lines)
+
+
+@pytest.mark.parametrize("view", ["leaderboard", "shooting", "projections"])
+def test_downloads_are_the_views(site, con, view):
+    stored = frames.read(con, f"FROM {view} CROSS JOIN league")
+    path = site / "downloads" / view
+    assert_frame_equal(pl.read_parquet(path.with_suffix(".parquet")), stored)
+    expected = stored.with_columns(pl.col("as_of").cast(pl.String))
+    assert json.loads(path.with_suffix(".json").read_bytes()) == expected.to_dicts()
+    with path.with_suffix(".csv").open(encoding="utf-8", newline="") as file:
+        assert next(csv.reader(file)) == stored.columns
+    assert_frame_equal(pl.read_csv(path.with_suffix(".csv"), schema=stored.schema), stored)
+
+
+def test_no_link_is_broken_or_leaves_the_site(site):
+    assert broken_links(site) == []
+
+
+def test_the_main_board_is_small(site):
+    loaded = ["index.html", *(f"assets/{path.name}" for path in (site / "assets").iterdir())]
+    assert sum(len(gzip.compress((site / name).read_bytes())) for name in loaded) < 100_000

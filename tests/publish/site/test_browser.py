@@ -1,0 +1,197 @@
+"""The site in a real Chromium."""
+
+import random
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from ratings.publish import formats
+from ratings.warehouse.connection import rows
+from tests.support.browser import browser  # noqa: F401
+from tests.support.site import numbers, rendered
+
+PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1340, "height": 900}
+# The first file of each kind of page below the top folder.
+KINDS = [
+    "shooting/fg3-season.html",
+    "teams/index.html",
+    "teams/[0-9]*.html",
+    "archive/index.html",
+    "archive/*-v1.html",
+    "archive/*-forecast.html",
+]
+# axe takes a minute over a long table, whose rows are all built alike.
+MIDDLE_ROWS = "tbody tr:nth-child(n+6):nth-last-child(n+4)"
+# Preloading would have axe itself request the style sheet, which file:// forbids.
+AXE = {"resultTypes": ["violations"], "preload": False}
+
+
+@pytest.fixture
+def page(browser):  # noqa: F811
+    """A desktop page that fails its test on any console error, failed load or outside request."""
+    page, faults = browser.new_page(viewport=DESKTOP), []
+    inside = ("file:", "http://127.0.0.1", "data:")
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", faults.append)
+    page.on("request", lambda request: request.url.startswith(inside) or faults.append(request))
+    yield page
+    page.close()
+    assert faults == []
+
+
+def column(page, index):
+    script = "(rows, i) => rows.map((row) => row.cells[i].firstChild.textContent)"
+    return page.locator("tbody tr:not([hidden])").evaluate_all(script, index)
+
+
+def state(page):
+    return {name: value for name, [value] in parse_qs(urlsplit(page.url).query).items()}
+
+
+def test_every_kind_of_page_is_accessible_and_fits_a_phone(page, site, con):
+    players = rows(con, "FROM leaderboard WHERE model = 'rapm'")
+    former = rows(con, "FROM rating_history ANTI JOIN leaderboard USING (player_id) LIMIT 1")
+    paths = [*sorted(site.glob("*.html")), *(min(site.glob(kind)) for kind in KINDS)]
+    paths += [site / f"players/{row['player_id']}.html" for row in [players[0], *former]]
+    faults = []
+    for path in paths:
+        page.goto(path.as_uri())
+        if path.name == "compare.html":
+            expect(page.locator("#result")).to_be_visible()
+        for size in (DESKTOP, PHONE):
+            page.set_viewport_size(size)
+            if page.evaluate("document.documentElement.scrollWidth") > size["width"]:
+                faults.append((path.name, size["width"], "scrolls sideways"))
+        page.locator(MIDDLE_ROWS).evaluate_all("rows => rows.forEach((row) => row.remove())")
+        for size, theme in [(PHONE, "dark"), (DESKTOP, "light")]:
+            page.set_viewport_size(size)
+            page.emulate_media(color_scheme=theme)
+            for found in Axe().run(page, options=AXE).response["violations"]:
+                faults.append((path.name, theme, found["id"], found["nodes"][0]["html"]))
+    assert faults == []
+
+
+def test_sorting_by_keyboard_is_kept_in_the_address(page, site):
+    page.goto((site / "index.html").as_uri())
+    page.get_by_role("button", name="Defense").press("Enter")
+    defense = [numbers(text)[0] for text in column(page, 6)]
+    assert defense == sorted(defense, reverse=True)
+    assert defense[0] > 0 > defense[-1]
+    assert state(page) == {"sort": "defense", "order": "desc"}
+
+    page.get_by_role("button", name="Poss.").dblclick()
+    page.reload()
+    possessions = [numbers(text)[0] for text in column(page, 8)]
+    assert possessions == sorted(possessions)
+    expect(page.locator("[aria-sort=ascending]")).to_have_text("Poss.")
+
+    page.get_by_role("button", name="Rank").dblclick()
+    ranks = column(page, 0)
+    ranked = [rank for rank in ranks if rank != "–"]
+    assert ranks[: len(ranked)] == sorted(ranked, key=int, reverse=True)
+
+
+def test_filters_survive_a_reload_and_a_change_of_model(page, site, con):
+    [leader] = rows(con, "FROM leaderboard LIMIT 1")
+    query = "FROM leaderboard WHERE model = $model AND team = $team AND round(minutes) >= 700"
+    page.goto((site / "index.html").as_uri())
+    page.get_by_label("Team").select_option(leader["team"])
+    page.get_by_label("Min. minutes").fill("700")
+    assert state(page) == {"team": leader["team"], "minutes": "700"}
+    for model, step in [
+        ("rapm", page.reload),
+        ("forecast", page.get_by_text("Forecast").first.click),
+    ]:
+        step()
+        page.wait_for_load_state()
+        names = [row["name"] for row in rows(con, query, model=model, team=leader["team"])]
+        assert 0 < len(names) < 20
+        assert column(page, 1) == names
+    page.get_by_role("searchbox").fill("nobody at all")
+    expect(page.get_by_role("status")).to_have_text("No player matches these filters.")
+
+
+def test_search_ignores_accents_and_names_stay_text(page, con, tmp_path):
+    first, second = (row["player_id"] for row in rows(con, "FROM leaderboard LIMIT 2"))
+    names = {first: "Đorđe Žužić-O'Ła", second: '<img src=x onerror="alert(1)">'}
+    for player_id, name in names.items():
+        con.execute("UPDATE players SET name = ? WHERE player_id = ?", [name, player_id])
+    site = rendered(con, tmp_path / "site")
+    page.goto(f"{(site / 'shooting/ft-season.html').as_uri()}?q=DORDE+zuzic+ola&sort=x&team=y")
+    assert column(page, 0) == [names[first]]
+
+    page.goto((site / "compare.html").as_uri())
+    page.get_by_role("combobox", name="First player").fill("onerror")
+    page.get_by_role("combobox", name="Second player").fill("zuzic")
+    expect(page.locator("[data-model=rapm] [data-player]")).to_have_text(
+        [names[second], names[first]]
+    )
+    assert state(page) == {"a": str(second), "b": str(first)}
+    page.get_by_role("combobox", name="Second player").fill("a")
+    expect(page.locator("#problem")).to_contain_text("could be")
+    expect(page.locator("#result")).to_be_hidden()
+
+
+def test_compare_prints_what_the_sql_macro_does(page, site, con):
+    players = rows(con, "FROM leaderboard WHERE model = 'rapm'")
+    pick = random.Random(0)
+    page.goto((site / "compare.html").as_uri())
+    for _ in range(12):
+        pair = pick.sample(players, 2)
+        for label, player in zip(["First player", "Second player"], pair, strict=True):
+            page.get_by_role("combobox", name=label).fill(f"{player['name']} ({player['team']})")
+        answers = rows(con, "FROM compare($a, $b)", a=pair[0]["player_id"], b=pair[1]["player_id"])
+        assert len(answers) == 2
+        for row in answers:
+            expect(page.locator(f"[data-model={row['model']}] [data-show]")).to_have_text(
+                [
+                    *(formats.signed(row[x]) for x in ("first_net", "second_net", "difference")),
+                    formats.signed_range(row["low"], row["high"]),
+                    formats.chance(row["chance_first_better"]),
+                    f"for {row['first_name']}",
+                ]
+            )
+
+
+def test_the_script_rounds_ties_as_python_does(page, site):
+    page.goto((site / "compare.html").as_uri())
+    values = [step / 200 for step in range(-400, 400)]
+    assert page.evaluate("xs => xs.map((x) => signed(x))", values) == list(
+        map(formats.signed, values)
+    )
+    shares = [step / 2000 for step in range(2001)]
+    assert page.evaluate("xs => xs.map(chance)", shares) == list(map(formats.chance, shares))
+
+
+def test_it_works_from_a_sub_path(page, site):
+    handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever).start()
+        try:
+            page.goto(f"http://127.0.0.1:{server.server_port}/{site.name}/")
+            page.locator("tbody a").nth(2).click()
+            name = page.locator("h1").inner_text()
+            page.locator("main").get_by_role("link", name="Compare").click()
+            page.get_by_role("combobox", name="Second player").fill(
+                page.locator("option").first.get_attribute("value")
+            )
+            expect(page.locator("[data-player=a]").first).to_have_text(name)
+        finally:
+            server.shutdown()
+
+
+def test_it_reads_without_javascript(browser, site, con):  # noqa: F811
+    page = browser.new_page(java_script_enabled=False)
+    page.goto((site / "index.html").as_uri())
+    expect(page.locator("#filters")).to_be_hidden()
+    page.get_by_role("link", name="Forecast").click()
+    [leader] = rows(con, "FROM leaderboard WHERE model = 'forecast' LIMIT 1")
+    page.locator("tbody a").first.click()
+    expect(page.locator("h1")).to_have_text(leader["name"])
+    expect(page.get_by_role("img", name="Net per 100 by date").first).to_be_visible()
+    page.close()
