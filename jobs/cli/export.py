@@ -1,5 +1,6 @@
 """The commands that write ratings out for other tools."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -34,3 +35,19 @@ def preseason(
     if seasons[-1] not in earlier.games["season"]:
         typer.echo(f"No games of {seasons[-1]} are stored, so these ratings lack them.", err=True)
     show(table.columns, table.iter_rows(), Format.CSV)
+
+
+@export.command()
+def coefficients(
+    ctx: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False)]
+) -> None:
+    """Refit the forecast's coefficients to the stored seasons, and write them to a CSV file."""
+    from ratings.models.forecast.training import train
+    from ratings.warehouse.connection import open_published
+    from ratings.warehouse.history import read_history
+
+    with open_published(home_of(ctx).database) as con:
+        history = read_history(con)
+    sets = train(history)
+    file.write_text(sets.write_csv(), encoding="utf-8")
+    typer.echo(f"Wrote coefficients with cut-offs up to {sets['cutoff'].sort()[-1]} to {file}.")

@@ -1,7 +1,8 @@
 """Score ratings made before a season on that season, by the Hoop Impact Bench's method.
 
 A team's rating is five times the mean rating of its players, weighted by the minutes they went on
-to play. Ratings are frames of `season, nba_id, rating`.
+to play. Ratings are frames of `season, nba_id, rating`, or of `season, team_id, rating` to give
+all of a team's players one rating.
 """
 
 from collections.abc import Mapping
@@ -10,8 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ratings.errors import RatingsError
-from ratings.models.history import History
+from ..errors import RatingsError
+from ..models.history import History
 
 Floats = NDArray[np.float64]
 
@@ -100,13 +101,14 @@ def _measures(
     history: History, ratings: pl.DataFrame, margins: pl.DataFrame, weights: Floats
 ) -> dict[str, Floats]:
     """Each measure under each row of `weights`, which has a column for each row of `margins`."""
-    if ratings.select("season", "nba_id").is_duplicated().any():
+    ratings = ratings.rename({"nba_id": "player_id"}, strict=False)
+    keys = ["season", "player_id" if "player_id" in ratings.columns else "team_id"]
+    if ratings.select(keys).is_duplicated().any():
         raise RatingsError("A player is rated twice for one season.")
-    minutes = history.player_games.filter(pl.col("seconds") > 0).join(
-        ratings.select("season", "rating", player_id=pl.col("nba_id").cast(pl.Int32)),
-        on=["season", "player_id"],
-        how="left",
-    )
+    if not ratings["rating"].is_finite().all():
+        raise RatingsError("Every rating must be a finite number.")
+    minutes = history.player_games.filter(pl.col("seconds") > 0)
+    minutes = minutes.join(ratings.select(*keys, "rating"), on=keys, how="left")
     teams = margins.with_row_index().join(
         minutes.group_by("season", "team_id").agg(team_rating()),
         on=["season", "team_id"],

@@ -52,4 +52,5 @@ def weigh(terms: Floats, chosen: pl.DataFrame) -> Floats:
 
 def scaled(terms: Floats, chosen: pl.DataFrame) -> Floats:
     """Sides × players, as a forecast: only part of what a fit describes goes on happening."""
-    return weigh(terms, chosen) * chosen.select("scale").to_numpy()
+    effects: Floats = weigh(terms, chosen) * chosen.select("scale").to_numpy()
+    return effects

@@ -71,7 +71,7 @@ class Evidence:
         return terms
 
     def after(self, history: History, season: str) -> tuple[Self, Ridge]:
-        """With one season's games added, and their fit about zero. `explained` waits for `close`."""
+        """With one season's games added, and their ridge fit about zero."""
         design = adjusted_design(history)
         known = self.including(design.players)
         known = replace(known, totals=_added(known.totals, history))

@@ -1,12 +1,14 @@
 """The published forecast: how good each player is today."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from ..history import History
 from ..plus_minus.bootstrap import draw_effects
+from ..plus_minus.design import Floats
+from ..plus_minus.ridge import Draws, Ridge
 from ..plus_minus.summary import Rated, summarise
 from .coefficients import scaled, weigh
 from .preseason import Preseason, centred
@@ -23,28 +25,58 @@ EARLIER_WEIGHT = 0.02
 UNLISTED_SHARE = 0.05
 
 
-def rate(history: History, preseason: Preseason, draws: int, seed: int) -> Rated:
-    """Rate everyone who played in `history`, which is one regular season to date."""
+@dataclass(frozen=True)
+class Forecast:
+    """Of those who have played this season. Arrays are sides × players."""
+
+    prior: Floats
+    court: Floats
+    fit: Ridge
+
+    @property
+    def players(self) -> pl.Series:
+        return self.fit.design.players
+
+    @property
+    def effects(self) -> Floats:
+        return self.prior + self.court
+
+    def draw(self, count: int, seed: int) -> Draws:
+        """The true effects, offence then defence: the fit's errors, about the forecast."""
+        spreads = SPREADS / np.sqrt(self.fit.penalty.reshape(2, -1))
+        draws = draw_effects(self.fit, spreads.ravel(), count, seed)
+        draws += (self.effects.ravel() - self.fit.effects).astype(np.float32)[:, None]
+        return draws
+
+
+def forecast(history: History, preseason: Preseason) -> Forecast:
+    """`history` is one regular season to date."""
     season, coefficients = history.stints["season"][0], preseason.coefficients
     evidence, fit = preseason.evidence.after(history, season)
-    players, rows = fit.design.players, evidence.rows(fit.design.players)
+    rows = evidence.rows(fit.design.players)
     terms = evidence.prior(history.players, season), evidence.court
     earlier = evidence.totals["earlier_possessions"].to_numpy()
     weights = evidence.totals["possessions"].to_numpy() - (1 - EARLIER_WEIGHT) * earlier
     prior, court = (centred(scaled(part, coefficients), weights)[:, rows] for part in terms)
-    effects = (prior + court).ravel()
+    fitted = weigh(np.add(*terms), coefficients)[:, rows]
+    return Forecast(prior, court, replace(fit, effects=fitted.ravel()))
 
-    fit = replace(fit, effects=weigh(np.add(*terms), coefficients)[:, rows].ravel())
-    spreads = (SPREADS / np.sqrt(fit.penalty.reshape(2, -1))).ravel()
-    drawn = draw_effects(fit, spreads, draws, seed)
-    drawn += (effects - fit.effects).astype(np.float32)[:, None]
 
-    rated = summarise(history, players, effects, drawn)
-    shown = players.search_sorted(rated.table["player_id"]).to_numpy()
+def net_ratings(history: History, preseason: Preseason) -> pl.DataFrame:
+    """`player_id, net` as `rate` gives them, without the cost of intervals."""
+    made = forecast(history, preseason)
+    return made.players.to_frame().with_columns(net=made.effects.sum(axis=0))
+
+
+def rate(history: History, preseason: Preseason, draws: int, seed: int) -> Rated:
+    """Rate everyone who played in `history`, which is one regular season to date."""
+    made = forecast(history, preseason)
+    rated = summarise(history, made.players, made.effects.ravel(), made.draw(draws, seed))
+    shown = made.players.search_sorted(rated.table["player_id"]).to_numpy()
     points_added = (pl.col("net") - REPLACEMENT_LEVEL) * pl.col("possessions") / 100
     table = rated.table.with_columns(
-        from_prior=prior.sum(axis=0)[shown],
-        from_court=court.sum(axis=0)[shown],
+        from_prior=made.prior.sum(axis=0)[shown],
+        from_court=made.court.sum(axis=0)[shown],
         wins_above_replacement=points_added / POINTS_PER_WIN,
     )
     return replace(rated, table=table)

@@ -24,7 +24,9 @@ from .preseason import earlier_evidence
 STOPS = (0.0, 0.1, 0.3, 0.6)  # shares of a season's games
 FEWEST_GAMES = 200
 GAME_WEIGHT = 100  # a game's margin counts for as much as its possessions
-SHRINKAGE = 0.05  # of one season's information about each weight
+# Ratings are penalised for their spread, by this share of each player's possessions. That matters
+# where lineups say little, as on what all centres are worth beside all guards.
+SHRINKAGE = 0.15
 ROUNDS = 200
 DIGITS = 5
 
@@ -78,10 +80,19 @@ def _stop(opening: Evidence, played: History, season: str, share: float) -> tupl
 
     columns, equations = linalg.block_diag(offense, defense), Sums.of(design).equations()
     stints = columns.T @ np.column_stack([equations.gram @ columns, equations.moments])
+    possessions = design.weights @ design.matrix[:, : len(offense)]
+    spread = linalg.block_diag(*(_scatter(side, possessions) for side in (offense, defense)))
+    stints[:, :-1] += SHRINKAGE * spread
     shares, margins = _minutes_and_margins(rest, design.players)
     rows = np.column_stack([shares @ offense, shares @ defense, margins])
     rows -= rows.mean(axis=0)  # home court
     return stints, GAME_WEIGHT * rows[:, :-1].T @ rows
+
+
+def _scatter(terms: Floats, weights: Floats) -> Floats:
+    departures = terms - np.average(terms, axis=0, weights=weights)
+    scatter: Floats = departures.T @ (weights[:, None] * departures)
+    return scatter
 
 
 def _minutes_and_margins(history: History, players: pl.Series) -> tuple[sparse.csr_array, Floats]:
@@ -106,9 +117,7 @@ def _fit(learnt: Sequence[Lesson], used: Collection[str]) -> tuple[Floats, Float
     sums = games + np.sum([one.stints for one in learnt], axis=0)
     gram, moments = sums[:, :-1], sums[:, -1]
     free = 1 + np.flatnonzero(np.tile([name in used for name in FEATURES], 2))
-    information = gram.diagonal().reshape(2, TERMS).sum(axis=0)[free]
-    # The 1 holds at zero the weight of a feature that never varies.
-    penalty = np.diag(SHRINKAGE * information / len(learnt) + 1)
+    penalty = np.eye(len(free))  # holds at zero the weight of a feature that never varies
     scales, weights = np.ones(2), np.eye(TERMS)[0]
     for _ in range(ROUNDS):
         basis = np.kron(scales[:, None], np.eye(TERMS))

@@ -1,0 +1,237 @@
+"""The figures in docs/forecast.md.
+
+python -m benchmarks.forecast {scores,ingredients,inputs,intervals,constants} [DATA]
+"""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy import linalg
+from scipy.special import erf
+
+from ratings import read_games
+from ratings.evaluation.preseason import UNRATED, game_predictions, score
+from ratings.models.forecast import features, training
+from ratings.models.forecast.coefficients import choose, shipped
+from ratings.models.forecast.points import THREE_POINT_LUCK
+from ratings.models.forecast.preseason import Preseason, opening_ratings, prepare
+from ratings.models.forecast.season import forecast, net_ratings
+from ratings.models.history import History
+from ratings.models.plus_minus.design import Floats, offense_defense
+from ratings.models.plus_minus.equations import Sums
+
+CHOSEN_ON = ["2020-21", "2021-22", "2022-23"]
+CONFIRMED_ON = ["2023-24", "2024-25"]
+SCORED = CHOSEN_ON + CONFIRMED_ON
+SPANS = {"chosen on": CHOSEN_ON, "confirmed on": CONFIRMED_ON, "all": SCORED}
+STOPS = (0.05, 0.25, 0.5)  # shares of a season's games
+DRAWS = 400
+PROBE_PENALTY = 1500.0  # any penalty gives the same ratio; this one gives it with little noise
+
+Row = dict[str, object]
+
+
+def scores(history: History) -> Iterator[Row]:
+    openings = _openings(history, shipped())
+    for name, seasons in ({season: [season] for season in SCORED} | SPANS).items():
+        table = score(history, {name: openings.filter(pl.col("season").is_in(seasons))}, name)
+        yield {"seasons": name} | {
+            measure: f"{value:.3f} ({low:.3f} to {high:.3f})"
+            for measure, value, low, high in table.select("measure", "value", "low", "high").rows()
+        }
+
+
+def ingredients(history: History) -> Iterator[Row]:
+    """Take away or add one ingredient, and refit."""
+    learnt = list(training.lessons(history, True))
+    full = _openings(history, training.fit_sets(learnt))
+    yield _compared("the model", history, history, training.fit_sets(learnt), full)
+    for name, left_out in {
+        "without box-score rates": features.COUNTS,
+        "without age": features.AGE,
+        "without playing time": features.PLAYING_TIME,
+        "without draft pick": ["draft"],
+    }.items():
+        sets = training.fit_sets(learnt, set(features.FEATURES) - set(left_out))
+        yield _compared(name, history, history, sets, full)
+    for name, seen in {
+        "without three-point luck": _with_stints(history, pl.col("^.*_fg3[ma]$") * 0),
+        "without score effects": _with_stints(history, pl.col("start_margin") * 0),
+        "without playoffs": history.where(pl.col("season_type") == "regular"),
+        "with free-throw luck": _with_stints(
+            history, *map(_less_free_throw_luck, ("home", "away"))
+        ),
+    }.items():
+        sets = training.fit_sets(list(training.lessons(seen, True)))
+        yield _compared(name, history, seen, sets, full)
+
+
+def inputs(history: History) -> Iterator[Row]:
+    """The shipped coefficients, in a home that holds less."""
+    unlisted = replace(history, players=history.players.clear())
+    full = _openings(history, shipped())
+    for name, seen, depth in [
+        ("everything", history, 4),
+        ("two earlier seasons", history, 2),
+        ("one earlier season", history, 1),
+        ("no player list", unlisted, 4),
+        ("no earlier seasons", history, 0),
+        ("neither", unlisted, 0),
+    ]:
+        yield _compared(name, history, seen, shipped(), full, depth)
+
+
+def intervals(history: History) -> Iterator[Row]:
+    """How the forecast's real errors compare in size with those that its draws claim.
+
+    The rest of the season is split into odd and even games, and each half estimates every player's
+    error. Their noise is independent, so the product of the two estimates measures true error alone.
+    The same product is worked out for the errors in the draws.
+    """
+    found = pl.concat(
+        _error_products(history, season, share, depth)
+        for season in SCORED
+        for share in STOPS
+        for depth in (4, 0)
+    )
+    net, usual = pl.col("part") == "net", pl.col("depth") > 0
+    groups = {"net": net, "offence": pl.col("part") == "offense"}
+    groups |= {"defence": pl.col("part") == "defense"}
+    groups |= {f"{share:.0%} into the season": net & (pl.col("stop") == share) for share in STOPS}
+    groups |= {"under 20 minutes a game": net & (pl.col("minutes") < 20)}
+    groups |= {"20 minutes or more": net & (pl.col("minutes") >= 20)}
+    groups |= {"newcomers": net & pl.col("newcomer")}
+    groups = {name: rows & usual for name, rows in groups.items()}
+    for name, rows in (groups | {"no earlier seasons": net & ~usual}).items():
+        row: Row = {"group": name}
+        for span, seasons in SPANS.items():
+            part = found.filter(rows, pl.col("season").is_in(seasons))
+            ratio = row[span] = part.select((pl.sum("real") / pl.sum("claimed")).sqrt()).item()
+        yield row | {"implied coverage": erf(1.96 / ratio / np.sqrt(2))}
+
+
+def constants(history: History) -> Iterator[Row]:
+    games = history.games.filter(season_type="regular")
+    margin = pl.col("home_points") - pl.col("away_points")
+    teams = pl.concat(
+        games.select("season", team=f"{side}_team_id", margin=sign * margin)
+        for side, sign in (("home", 1), ("away", -1))
+    )
+    records = teams.group_by("season", "team").agg(
+        points=pl.sum("margin"), wins=pl.col("margin").sign().sum() / 2
+    )
+    slope = np.polyfit(records["points"].to_numpy(), records["wins"].to_numpy(), 1)[0]
+    yield {"points per win": 1 / slope}
+
+
+def _last(history: History, season: str, depth: int) -> History:
+    seasons = history.before(season).games["season"].unique().sort().tail(depth)
+    return history.where(pl.col("season").is_in(seasons.to_list()))
+
+
+def _prepared(history: History, season: str, sets: pl.DataFrame, depth: int) -> Preseason:
+    preseason = prepare(_last(history, season, depth), season)
+    return replace(preseason, coefficients=choose(sets, season, preseason.evidence.is_informed))
+
+
+def _openings(history: History, sets: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat(
+        opening_ratings(_prepared(history, season, sets, 4), history.players, season)
+        for season in SCORED
+    )
+
+
+def _compared(
+    name: str,
+    history: History,
+    seen: History,
+    sets: pl.DataFrame,
+    full: pl.DataFrame,
+    depth: int = 4,
+) -> Row:
+    """Scores on `history` of a forecast that knows `seen`; `full` is the whole model's opening."""
+    openings, later = [], []
+    for season in SCORED:
+        preseason = _prepared(seen, season, sets, depth)
+        openings.append(opening_ratings(preseason, seen.players, season))
+        nets = net_ratings(_split(seen, season, 0.25)[0], preseason)
+        rest = _split(history, season, 0.25)[1]
+        minutes = rest.player_games.join(nets.rename({"net": "rating"}), "player_id", how="left")
+        later.append(game_predictions(rest.games, minutes))
+    row: Row = {"": name}
+    for span, seasons in SPANS.items():
+        ours = pl.concat(openings).filter(pl.col("season").is_in(seasons))
+        if ours.is_empty():
+            ours = full.filter(pl.col("season").is_in(seasons)).with_columns(rating=UNRATED)
+        table = score(history, {"ours": ours, "full": full}, "full")
+        rmse, r2, _ = table.filter(entry="ours").rows(named=True)
+        row |= {f"{span}: RMSE": rmse["value"], f"{span}: R²": r2["value"]}
+    row["RMSE change"] = f"{rmse['difference_low']:+.2f} to {rmse['difference_high']:+.2f}"
+    row["in season: R²"] = pl.concat(later).select(pl.corr("predicted", "margin") ** 2).item()
+    return row
+
+
+def _split(history: History, season: str, share: float) -> tuple[History, History]:
+    played = history.regular_season(season)
+    day = played.games["game_date"][int(share * played.games.height)]
+    return played.until(day), played.where(pl.col("game_date") > day)
+
+
+def _with_stints(history: History, *columns: pl.Expr) -> History:
+    return replace(history, stints=history.stints.with_columns(columns))
+
+
+def _less_free_throw_luck(side: str) -> pl.Expr:
+    made, tried = pl.col(f"{side}_ftm"), pl.col(f"{side}_fta")
+    luck = made - tried * (made.sum() / tried.sum()).over("season")
+    return pl.col(f"{side}_points") - THREE_POINT_LUCK * luck
+
+
+def _error_products(history: History, season: str, share: float, depth: int) -> pl.DataFrame:
+    seen, rest = _split(history, season, share)
+    preseason = prepare(_last(history, season, depth), season)
+    made = forecast(seen, preseason)
+    effects = made.effects.ravel()
+    claimed = made.draw(DRAWS, seed=0) - effects[:, None]
+    on_court = pl.concat_list("home_players", "away_players")
+    rated = on_court.list.eval(pl.element().is_in(made.players.implode())).list.all()
+    design = offense_defense(rest.stints.filter(rated), players=made.players)
+
+    def estimated_errors(half: int) -> dict[str, Floats]:
+        equations = Sums.of(design.take(np.flatnonzero(design.games % 2 == half))).equations()
+        gram = equations.gram
+        pulls = np.column_stack([equations.moments - gram @ effects, gram @ claimed])
+        system = gram + PROBE_PENALTY * np.eye(len(gram))
+        offense, defense = np.split(linalg.solve(system, pulls, assume_a="pos"), 2)
+        return {"offense": offense, "defense": defense, "net": offense + defense}
+
+    odd, even = map(estimated_errors, (1, 0))
+    players = seen.player_games.group_by("player_id").agg(minutes=pl.mean("seconds") / 60)
+    players = made.players.to_frame().join(players, "player_id", how="left", maintain_order="left")
+    return pl.concat(
+        players.with_columns(
+            newcomer=~pl.col("player_id").is_in(preseason.totals["player_id"].implode()),
+            season=pl.lit(season),
+            stop=share,
+            depth=depth,
+            part=pl.lit(part),
+            real=odd[part][:, 0] * even[part][:, 0],
+            claimed=(odd[part][:, 1:] * even[part][:, 1:]).mean(axis=1),
+        )
+        for part in odd
+    )
+
+
+if __name__ == "__main__":
+    tasks = {task.__name__: task for task in (scores, ingredients, inputs, intervals, constants)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("task", choices=tasks)
+    parser.add_argument("data", nargs="?", type=Path, default="../shared/data")
+    arguments = parser.parse_args()
+    games = read_games(arguments.data / "seasons", arguments.data / "players.csv")
+    table = pl.DataFrame(tasks[arguments.task](games))
+    print(table.write_csv(separator="\t", float_precision=3))
