@@ -13,6 +13,7 @@ from ratings.errors import HomeBusy, RatingsError
 from . import jobs, reading
 from .backfill import backfill
 from .email import email
+from .evaluate import evaluate
 from .export import export
 from .fit import fit
 from .options import BAD_INPUT, BUSY, FAILED
@@ -46,6 +47,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "sql": reading.sql,
     "shrink": shrink,
     "fit": fit,
+    "evaluate": evaluate,
 }
 for name, command in COMMANDS.items():
     app.command(name)(command)

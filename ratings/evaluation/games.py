@@ -30,8 +30,7 @@ def with_conditions(games: pl.DataFrame) -> pl.DataFrame:
 
     `games` are in date order, with the `possessions` that each team had.
     """
-    position = pl.int_range(pl.len())
-    known = position.min().over("game_date")
+    known = pl.col("game_date").rank("min").cast(pl.Int64) - 1
     count = known.clip(upper_bound=TRAILING_GAMES)
 
     def trailing_sum(values: pl.Expr) -> pl.Expr:

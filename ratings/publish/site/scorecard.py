@@ -22,6 +22,7 @@ class Table(NamedTuple):
 
     lines: dict[str, dict[str, Row]]
     drawn: str
+    reference: str
     axis: charts.Axis
 
 
@@ -94,7 +95,8 @@ def _table(scores: pl.DataFrame, by: str, drawn: str, undrawn: str = "") -> Tabl
     axis = charts.covering(*ends, pl.Series([0]), label=_tick, ticks=2, finest=0.1)
     scores = scores.with_columns(bar=pl.when(has_bar).then(charts.bar(axis, "bar", *GAPS)))
     lines = {name: {row.measure: row for row in line} for name, line in rows_by(scores, by).items()}
-    return Table(lines, drawn, axis)
+    reference = next(iter(scores.filter(measure=drawn)["reference"]), "")
+    return Table(lines, drawn, reference, axis)
 
 
 def _tick(value: float) -> str:

@@ -1,0 +1,181 @@
+"""The command that scores the ratings on games that they had not seen."""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ratings.errors import RatingsError
+from ratings.league import season_name, start_year
+from ratings.publish.formats import counted
+from ratings.publish.scorecard import HINDSIGHT, MEASURES, Measure, season_span
+
+from .options import Format, FormatOption, home_of, parse_season
+from .output import show
+from .reading import Record
+from .reading import _say as say
+
+if TYPE_CHECKING:
+    from ratings.evaluation.scorecard import Part
+
+
+class PartName(StrEnum):
+    PRESEASON = "preseason"
+    IN_SEASON = "in-season"
+    SHOOTING = "shooting"
+
+
+ABOUT = {
+    PartName.PRESEASON: f"Ratings made before opening night. {HINDSIGHT}",
+    PartName.IN_SEASON: f"Each day's games from the previous night's ratings. {HINDSIGHT}",
+    PartName.SHOOTING: "The rest of each season from its first 30 game days.",
+}
+COLUMNS = (
+    *("split_by", "split", "games", "entry", "measure", "value", "low", "high"),
+    *("reference", "difference", "difference_low", "difference_high"),
+)
+
+
+def evaluate(
+    ctx: typer.Context,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE...]", help="CSVs of season,nba_id,rating, made before each season."
+        ),
+    ] = None,
+    season: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--season",
+            metavar="SEASON",
+            help="A season, or a range such as 2020-21:2024-25; may be repeated. By default, "
+            "every stored season that follows another and that each FILE rates.",
+        ),
+    ] = None,
+    part: Annotated[
+        list[PartName] | None, typer.Option(help="May be repeated. By default all three.")
+    ] = None,
+    store: Annotated[
+        bool, typer.Option(help="Keep the results, in place of the last ones, for the site.")
+    ] = True,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Score the ratings, baselines and any FILE on games that they had not seen."""
+
+    from .. import evaluate as job
+    from ..settings import read_settings
+
+    home = home_of(ctx)
+    settings = read_settings(home)
+    asked = [name for text in season or [] for name in _seasons(text)]
+    scorecard, cautions = job.open_scorecard(home, settings, asked, files or [])
+    for caution in cautions:
+        typer.echo(caution, err=True)
+    scorers = {
+        PartName.PRESEASON: scorecard.preseason,
+        PartName.IN_SEASON: scorecard.in_season,
+        PartName.SHOOTING: scorecard.shooting,
+    }
+    scored = []
+    for name in (name for name in PartName if not part or name in part):
+        result = scorers[name]()
+        if result.seasons:
+            scored.append(result if name is PartName.SHOOTING else _cautioned(result, cautions))
+            if format in (Format.TABLE, Format.MARKDOWN):
+                _print(result, format)
+        for note in result.notes:
+            typer.echo(f"{name.capitalize()}: {note}", err=True)
+    if not scored:
+        raise RatingsError("Nothing could be scored.")
+    if format in (Format.CSV, Format.JSON):
+        rows = (
+            (each.name, season_span(each.seasons), *map(row.get, COLUMNS))
+            for each in scored
+            for row in each.scores.to_dicts()
+        )
+        show(("part", "seasons", *COLUMNS), rows, format)
+    if store:
+        job.store(home, settings, scorecard, scored)
+
+
+def _cautioned(part: "Part", cautions: list[str]) -> "Part":
+    return replace(part, notes=cautions + part.notes)
+
+
+def _seasons(text: str) -> list[str]:
+    first, _, last = text.partition(":")
+    years = sorted(start_year(parse_season(name)) for name in (first, last or first))
+    return [season_name(year) for year in range(years[0], years[1] + 1)]
+
+
+def _print(part: "Part", format: Format) -> None:
+    rows = part.scores.to_dicts()
+    games = f", {counted(rows[0]['games'], 'game')}" if "games" in rows[0] else ""
+    title = f"{part.name.capitalize()}: {season_span(part.seasons)}{games}"
+    say(f"{title}\n{ABOUT[PartName(part.name)]}", format)
+    for key, measure in MEASURES.items():
+        of_measure = [row for row in rows if row["measure"] == key]
+        if overall := [row for row in of_measure if row["split_by"] in ("all", "stat")]:
+            say(f"\n{measure.label}: {measure.about}.\n", format)
+            _entries(overall, measure, format)
+        if key == "game_rmse" and of_measure:
+            _by_period(of_measure, measure, format)
+    say("", format)
+
+
+def _entries(rows: list[Record], measure: Measure, format: Format) -> None:
+    heading = ["Entry", measure.label, "95% interval"]
+    if rows[0]["reference"]:
+        heading += [f"Less {rows[0]['reference']}", "Paired 95% interval"]
+    lines = [
+        [
+            row["entry"],
+            measure.figure(row["value"]),
+            measure.interval(row["low"], row["high"]),
+            *_gap(row, measure),
+        ][: len(heading)]
+        for row in rows
+    ]
+    if rows[0]["split_by"] == "stat":
+        heading = ["Stat", *heading]
+        lines = [[row["split"], *line] for row, line in zip(rows, lines, strict=True)]
+    show(heading, lines, format)
+
+
+def _by_period(rows: list[Record], measure: Measure, format: Format) -> None:
+    value = {(row["split"], row["entry"]): measure.figure(row["value"]) for row in rows}
+    say("\nThe forecast's lead over rapm: how much smaller its RMSE is.\n", format)
+    show(
+        ["When", "Games", "forecast", "rapm", "Lead", "Paired 95% interval"],
+        [
+            [
+                *(row["split"], f"{row['games']:,}", value[row["split"], "forecast"]),
+                *(value[row["split"], "rapm"], *_gap(row, measure)),
+            ]
+            for row in rows
+            if row["entry"] == "rapm"
+        ],
+        format,
+    )
+    months = list(dict.fromkeys(row["split"] for row in rows if row["split_by"] == "month"))
+    say(f"\n{measure.label} of every entry, by month.\n", format)
+    show(
+        ["Entry", *(month[:3] for month in months)],
+        [
+            [entry, *(value[month, entry] for month in months)]
+            for entry in dict.fromkeys(row["entry"] for row in rows)
+        ],
+        format,
+    )
+
+
+def _gap(row: Record, measure: Measure) -> list[str]:
+    if row["entry"] == row["reference"]:
+        return ["", ""]
+    return [
+        measure.gap(row["difference"]),
+        measure.gap_interval(row["difference_low"], row["difference_high"]),
+    ]

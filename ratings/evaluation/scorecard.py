@@ -1,0 +1,177 @@
+"""The three parts of an evaluation, each with what it scored and what it could not."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import polars as pl
+
+from ..errors import RatingsError
+from ..league import season_length
+from ..models.forecast.preseason import Preseason, prepare
+from ..models.history import History
+from . import games, preseason, shooting
+from .in_season import Progress, conditions, walk
+from .openings import FORECAST, LAST_RAPM, LAST_TEAM, ZERO, openings, season_before
+
+# A season's team margins are too noisy to pool with those of one that is this many times longer.
+LONGER = 2
+WHOLE = 0.98  # of a season's scheduled games, which allows for a few in quarantine
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    seasons: list[str]
+    scores: pl.DataFrame  # empty if nothing could be scored
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """`history` holds `seasons` and those before them. `others` rate every one of `seasons`."""
+
+    history: History
+    seasons: Sequence[str]
+    others: Mapping[str, pl.DataFrame] = field(default_factory=dict)
+    seed: int = 0
+    progress: Progress = lambda days, _: days
+
+    def preseason(self) -> Part:
+        counts = {season: self._games(season).height for season in self.seasons}
+        seasons = [s for s, count in counts.items() if count * LONGER > max(counts.values())]
+        notes = [
+            f"{season} is left out: its {count:,} games are too few to stand beside the others."
+            for season, count in counts.items()
+            if season not in seasons
+        ]
+        notes += [
+            f"{season} has only {counts[season]:,} games, so luck makes every error larger."
+            for season in seasons
+            if counts[season] * LONGER < self._scheduled(season)
+        ]
+        entries = {
+            name: self._pooled(name, seasons)
+            for name in (FORECAST, *self.others, LAST_RAPM, LAST_TEAM, ZERO)
+            if name == ZERO or any(name in self._openings[season] for season in seasons)
+        }
+        reference = FORECAST if FORECAST in entries else ZERO
+        if reference != FORECAST:
+            notes.append("The forecast is not scored: it needs an earlier season or a player list.")
+        scores = preseason.score(self.history, entries, reference, self.seed).with_columns(
+            split_by=pl.lit("all"),
+            split=pl.lit("All games"),
+            games=sum(counts[season] for season in seasons),
+            reference=pl.lit(reference),
+        )
+        return Part("preseason", seasons, scores, notes + self._first_seasons(seasons))
+
+    def in_season(self) -> Part:
+        walked = pl.concat(
+            walk(self.history, s, self._preseasons[s], self._openings[s], self.seed, self.progress)
+            for s in self.seasons
+        )
+        played = conditions(self.history).filter(pl.col("season").is_in(self.seasons))
+        predictions = _completed(walked, played)
+        scores = games.score(played, predictions, FORECAST).with_columns(reference=pl.lit(FORECAST))
+        return Part("in-season", list(self.seasons), scores, self._first_seasons(self.seasons))
+
+    def shooting(self) -> Part:
+        days = {season: self._games(season)["game_date"].n_unique() for season in self.seasons}
+        seasons = [season for season, count in days.items() if count > shooting.GAME_DAYS]
+        notes = [
+            f"{season} is not scored: it needs more than {shooting.GAME_DAYS} game days, "
+            f"and has {count}."
+            for season, count in days.items()
+            if season not in seasons
+        ]
+        if not seasons:
+            return Part("shooting", [], pl.DataFrame(), notes)
+        scores = shooting.score(self.history, seasons, seed=self.seed)
+        whole = [s for s in seasons if self._games(s).height >= WHOLE * self._scheduled(s)]
+        if whole != seasons:
+            short = ", ".join(season for season in seasons if season not in whole)
+            notes.append(f"Projections are not scored in {short}: they need a whole season.")
+            is_estimate = (pl.col("measure") == "error").any().over("entry")
+            scores = scores.filter(is_estimate)
+            if whole:
+                projections = shooting.score(self.history, whole, seed=self.seed)
+                scores = pl.concat([scores, projections.filter(~is_estimate)])
+        scores = scores.select(
+            pl.exclude("stat", "game_days", "ratio"),
+            split_by=pl.lit("stat"),
+            split="stat",
+            reference=pl.col("measure").replace_strict(shooting.REFERENCES, default=None),
+        )
+        return Part("shooting", seasons, scores, notes)
+
+    @cached_property
+    def _preseasons(self) -> dict[str, Preseason]:
+        return {season: prepare(self.history.before(season), season) for season in self.seasons}
+
+    @cached_property
+    def _openings(self) -> dict[str, dict[str, pl.DataFrame]]:
+        return {
+            season: {name: ratings.filter(season=season) for name, ratings in self.others.items()}
+            | openings(self.history.before(season), season, prepared, self.seed)
+            for season, prepared in self._preseasons.items()
+        }
+
+    def _pooled(self, name: str, seasons: Sequence[str]) -> pl.DataFrame:
+        """An entry's ratings. In a season of which it knows nothing, it rates everyone alike."""
+        known = [self._openings[s][name] for s in seasons if name in self._openings[s]]
+        key = "team_id" if name == LAST_TEAM else "nba_id"
+        nobody = pl.DataFrame({"season": seasons}).with_columns(pl.lit(None, pl.Int32).alias(key))
+        nobody = nobody.with_columns(rating=0.0)
+        return pl.concat([*known, nobody], how="diagonal_relaxed")
+
+    def _games(self, season: str) -> pl.DataFrame:
+        return self.history.games.filter(season=season, season_type="regular")
+
+    def _scheduled(self, season: str) -> int:
+        teams = self._games(season).select("home_team_id", "away_team_id").unpivot()["value"]
+        return teams.n_unique() * season_length(season) // 2
+
+    def _first_seasons(self, seasons: Sequence[str]) -> list[str]:
+        return [
+            f"{season_before(season)} is not stored, so in {season} the forecast lacks it and "
+            "the baselines from last season have nothing to say."
+            for season in seasons
+            if LAST_TEAM not in self._openings[season]
+        ]
+
+
+def _completed(predictions: pl.DataFrame, played: pl.DataFrame) -> pl.DataFrame:
+    """In a season of which an entry knows nothing, it predicts home court only."""
+    entries = predictions.select("entry").unique(maintain_order=True)
+    return (
+        entries.join(played, how="cross", maintain_order="left")
+        .join(predictions, on=["game_id", "entry"], how="left", maintain_order="left")
+        .select("game_id", "entry", pl.col("predicted").fill_null(pl.col("home_advantage")))
+    )
+
+
+def choose_seasons(
+    stored: Sequence[str], asked: Sequence[str], others: Mapping[str, pl.DataFrame]
+) -> tuple[list[str], list[str]]:
+    """The seasons to score, and notes on those passed over."""
+    if not stored:
+        raise RatingsError("No regular-season games are stored. Add some with `ratings import`.")
+    if absent := [season for season in asked if season not in stored]:
+        raise RatingsError(
+            f"No regular-season games of {', '.join(absent)} are stored, only those of "
+            f"{', '.join(stored)}."
+        )
+    seasons, notes = sorted(set(asked or stored)), []
+    for name, ratings in others.items():
+        rated = set(ratings["season"])
+        if rated.isdisjoint(seasons):
+            raise RatingsError(f"{name} rates none of the seasons to score: {', '.join(seasons)}.")
+        if unrated := [season for season in seasons if season not in rated]:
+            notes.append(f"Not scored, as {name} has no ratings for them: {', '.join(unrated)}.")
+        seasons = [season for season in seasons if season in rated]
+    following = [season for season in seasons if season_before(season) in stored]
+    if following and not asked and following != seasons:
+        first = ", ".join(season for season in seasons if season not in following)
+        return following, [*notes, f"Not scored, as the season before is not stored: {first}."]
+    return seasons, notes
