@@ -105,7 +105,7 @@ def _substitutions_last(timed: pl.DataFrame) -> pl.Expr:
     Where the last minute's tenths were dropped, a shot or an ordinary foul shows that the clock ran
     within the second.
     """
-    exact = timed.filter(CLOCK != CLOCK.floor())["game"].unique().implode()
+    exact = timed.filter(CLOCK.floor() != CLOCK)["game"].unique().implode()
     live_ball = IS_SHOT | is_kind("foul") & ~has_detail("away_from_play", "offensive", "flagrant")
     ran = changes("time") | live_ball & (CLOCK < TENTHS_FROM) & ~pl.col("game").is_in(exact)
     last = pl.when(ran.shift(-1, fill_value=True)).then(ROW).backward_fill()

@@ -21,7 +21,7 @@ def mark_rebounds(plays: pl.DataFrame) -> pl.DataFrame:
     shooter = latest(
         IS_ATTEMPT & MADE.ne_missing(True) | changes("span"), HOME.cast(pl.Int8).fill_null(-1)
     )
-    return plays.with_columns(offensive=pl.when(is_kind("rebound")).then(HOME == shooter))
+    return plays.with_columns(offensive=pl.when(is_kind("rebound")).then(shooter == HOME))
 
 
 def find_possessions(plays: pl.DataFrame, segments: pl.DataFrame) -> pl.DataFrame:
@@ -29,14 +29,16 @@ def find_possessions(plays: pl.DataFrame, segments: pl.DataFrame) -> pl.DataFram
     more_to_come = (pl.col("attempt") < pl.col("attempts")).fill_null(False)
     loose = IS_ATTEMPT & MADE.ne_missing(True) & ~more_to_come
     is_rebound = is_kind("rebound")
+    # Between free throws, scorers give the shooting team a rebound that never happened.
+    secures_ball = is_rebound & (~pl.col("offensive") | pl.col("seat").is_not_null())
     ends = changes("span", "home").shift(-1, fill_value=True)
     starts = changes("span", "home")
     points = pl.col("points").cast(pl.Int32).cum_sum()
     runs = (
         plays.lazy()
-        .filter(IS_ATTEMPT | is_kind("turnover") | ~pl.col("offensive"), HOME.is_not_null())
+        .filter(IS_ATTEMPT | is_kind("turnover") | secures_ball, HOME.is_not_null())
         # A rebound that follows no miss is the scorer's bookkeeping, or is out of place.
-        .filter(~is_rebound | loose.shift() & ~changes("span"))
+        .filter(~is_rebound | ~pl.col("offensive") & loose.shift() & ~changes("span"))
         .select(
             "span",
             "home",

@@ -12,10 +12,11 @@ from .tables import SHOTS
 # rounds to whole minutes.
 TOLERANCES = {"box_score": 10.0, "game_log": 40.0}
 # Beyond this a substitution is wrong or missing, not merely mistimed.
-MAX_SECONDS_APART = 120.0
-# One play by a player on the bench is a slip of the scorer's; more means a wrong lineup.
+MAX_SECONDS_APART = 90.0
+# One play by a player on the bench is the scorer's slip, if his official minutes agree with ours.
 MAX_ABSENCES = 1
 
+APART = (pl.col("seconds") - pl.col("official_seconds")).abs()
 FIX_LINEUP = (
     " If the period began with other players, list its five starters in starters.csv; "
     "otherwise import a corrected play-by-play."
@@ -67,6 +68,7 @@ def roster_problems(
 
 def lineup_problems(games: pl.DataFrame, roster: pl.DataFrame, floor: Floor) -> pl.DataFrame:
     """`game, span, problem` for each period whose lineups cannot be trusted."""
+    times = _times(roster, floor)
     broken = floor.segments.filter(~pl.col("whole"), pl.col("seconds") > 0).select(
         "span",
         problem=pl.format(
@@ -78,14 +80,15 @@ def lineup_problems(games: pl.DataFrame, roster: pl.DataFrame, floor: Floor) -> 
     absent = (
         floor.absences.group_by(TURN)
         .agg(pl.len(), pl.col("clock").max())
-        .filter(pl.col("len") > MAX_ABSENCES)
+        .join(times, on="seat")
+        .filter((pl.col("len") > MAX_ABSENCES) | (APART > pl.col("tolerance")).fill_null(True))
         .sort(TURN)
         .select(
             "span",
             problem=pl.format(
                 "Player {} makes plays from {} of period {}, when its substitutions have him on "
                 "the bench." + FIX_LINEUP,
-                look_up(roster["player_id"], "seat"),
+                "player_id",
                 clock_text(pl.col("clock")),
                 look_up(floor.spans["period"], "span"),
             ),
@@ -137,21 +140,27 @@ def _unsettled_starters(games: pl.DataFrame, roster: pl.DataFrame, floor: Floor)
     )
 
 
+def _times(roster: pl.DataFrame, floor: Floor) -> pl.DataFrame:
+    played = floor.turns.group_by("seat").agg(seconds=TURN_SECONDS.sum())
+    return roster.join(played, on="seat", how="left", maintain_order="left").with_columns(
+        pl.col("seconds").fill_null(0)
+    )
+
+
 def minutes_problems(roster: pl.DataFrame, floor: Floor) -> pl.DataFrame:
     """`game, problem` where a player's time on the floor is far from the official figure."""
-    seconds, official = pl.col("seconds").fill_null(0), pl.col("official_seconds")
-    played = floor.turns.group_by("seat").agg(seconds=TURN_SECONDS.sum())
     return (
-        roster.join(played, on="seat", how="left", maintain_order="left")
-        .filter((seconds - official).abs() > MAX_SECONDS_APART)
+        _times(roster, floor)
+        .filter(APART > MAX_SECONDS_APART)
         .select(
             "game",
             problem=pl.format(
                 "Its substitutions give player {} {} on the floor, but the box score has {}. "
-                "Import a corrected play-by-play or box score, or correct a period in starters.csv.",
+                "Import a corrected play-by-play or box score, or list a period's five starters "
+                "in starters.csv.",
                 "player_id",
-                clock_text(seconds),
-                clock_text(official),
+                clock_text(pl.col("seconds")),
+                clock_text(pl.col("official_seconds")),
             ),
         )
     )

@@ -81,11 +81,15 @@ class Record:
             began = len(starters - touched) + sum(turn[0] for turn in after.values() if turn)
             return began == PLAYERS_A_SIDE and all(self._fits(*item) for item in after.items())
 
+        readings: list[Edit] = []
         for edits in (self._never_happened, self._wrong_player, self._never_logged):
-            found = [edit for edit in edits() if mends(edit)]
-            if found:
-                return _only_reading(found)
-        return None
+            readings += filter(mends, edits())
+            if _are_copies(readings):
+                return readings[-1]
+            # Readings that all fit the official minutes differ little, so the simplest will do.
+            if len(readings) > 1 or (readings and self.owed):
+                break
+        return readings[0] if len(readings) == 1 else None
 
     def _fits(self, seat: int, turn: tuple[bool, float] | None) -> bool:
         if turn is None or seat not in self.owed:
@@ -120,11 +124,10 @@ class Record:
                 yield Edit((), (Move(row, clock, off, OFF), Move(row, clock, on, ON)))
 
 
-def _only_reading(edits: list[Edit]) -> Edit | None:
-    """The one repair found. Of a substitution that was logged twice, the first copy stands."""
-    copies = {tuple((move.seat, move.direction) for move in edit.removed) for edit in edits}
-    repeated = len(copies) == 1 and not any(edit.added for edit in edits)
-    return edits[-1] if len(edits) == 1 or repeated else None
+def _are_copies(edits: list[Edit]) -> bool:
+    """Whether the edits only remove one or another copy of the same substitution."""
+    removals = {tuple((move.seat, move.direction) for move in edit.removed) for edit in edits}
+    return len(edits) > 1 and len(removals) == 1 and not any(edit.added for edit in edits)
 
 
 def repair_substitutions(

@@ -23,7 +23,7 @@ PERIOD, CLOCK, EVENT = pl.col("period"), pl.col("clock"), pl.col("event")
 
 
 def screen(games: pl.DataFrame, plays: pl.DataFrame) -> pl.DataFrame:
-    """`games` with `problem`, `last_period`, and the points of the plays where none are official."""
+    """`games` with `problem`, `last_period`, and the plays' points if none are official."""
     facts = (
         games.lazy()
         .join(_whole_game(plays), on="game", how="left", maintain_order="left")
@@ -163,7 +163,7 @@ def _whole_game(plays: pl.DataFrame) -> pl.LazyFrame:
     )
     # A scorer sometimes opens an overtime that is never played.
     real = pl.col("played") | (PERIOD <= REGULATION_PERIODS)
-    unbroken = PERIOD == PERIOD.cum_count()
+    unbroken = PERIOD.cum_count() == PERIOD
     return periods.group_by("game").agg(
         pl.col("events", "home_sum", "away_sum").sum(),
         pl.col("home_score", "away_score").max(),
@@ -206,7 +206,7 @@ def _silences(facts: pl.DataFrame, plays: pl.DataFrame) -> pl.DataFrame:
         .sort("game", PERIOD, CLOCK)
         .filter(gap > MAX_SILENCE)
         .join(unscored.select("game", "last_period"), on="game", maintain_order="left")
-        .filter(PERIOD <= pl.col("last_period"))
+        .filter(pl.col("last_period") >= PERIOD)
         .group_by("game")
         .agg(silence=pl.format("{} of period {}", clock_text(CLOCK), PERIOD).first())
     )

@@ -21,7 +21,7 @@ from .plays import (
 # Wider than a game log's rounding, and far shorter than any period.
 MINUTES_TOLERANCE = 60.0
 # With this lead in playing time, the rule in `_stayed_for_overtime` is right in over 99% of
-# overtimes; `benchmarks.eventless` measures it.
+# overtimes; `benchmarks.faults` measures it.
 CLEAR_LEAD_SECONDS = 300.0
 FOUL_LIMIT = 6
 
@@ -80,7 +80,7 @@ def sightings(plays: pl.DataFrame) -> pl.LazyFrame:
 def find_turns(
     plays: pl.DataFrame, spans: pl.DataFrame, roster: pl.DataFrame, corrections: pl.DataFrame
 ) -> pl.DataFrame:
-    """One row per player and period: `starter`, whether that was `assumed`, and his seconds as `TURN_SECONDS`.
+    """One row per player and period: `starter`, `assumed`, and what `TURN_SECONDS` needs.
 
     A side that the evidence does not settle is left with other than five starters.
     """

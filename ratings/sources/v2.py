@@ -80,7 +80,7 @@ FOULS = {
     31: "transition_take",
 }
 # Each trip to the line lists the codes of its shots in order.
-TRIPS = {
+TRIPS: dict[str | None, list[tuple[int, ...]]] = {
     None: [(10,), (11, 12), (13, 14, 15)],
     "technical": [(16,), (21, 22)],
     "flagrant": [(20,), (18, 19), (27, 28, 29)],
