@@ -69,8 +69,9 @@ def _described(health: Health, kind: str) -> str | None:
     texts = [problem.text for problem in health.problems if problem.kind == kind]
     if not texts:
         return None
-    last = health.last_runs.get("run")
-    return "\n\n".join([*texts, f"The last nightly run said:\n{last.message}"] if last else texts)
+    if (last := health.last_runs.get("run")) and last.message:
+        texts.append(f"The last nightly run said:\n{last.message}")
+    return "\n\n".join(texts)
 
 
 def _alert(home: Home, settings: Settings, topic: str, text: str | None, now: datetime) -> None:

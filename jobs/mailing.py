@@ -27,7 +27,8 @@ Write = Callable[[Reader], EmailMessage]
 def mail_reports(home: Home, settings: Settings, dry_run: bool = False) -> Run:
     """Readers appear in notes and errors only by their place in `email.recipients`."""
     with (
-        job(home, "email") as run,
+        # Under its own name, or the scheduler and `status` would take a dry run for the real thing.
+        job(home, "preview" if dry_run else "email") as run,
         closing(open_published(home.database)) as con,
         open_ledger(home, settings.email.host) as ledger,
     ):

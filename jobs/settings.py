@@ -123,9 +123,16 @@ class ScheduleSettings(Section):
     tune_at: ClockTime = time(4, 0)
     email_on: Annotated[Literal["daily", Weekday], AnyCase] = "daily"
     email_at: ClockTime = time(8, 0)
-    retries: int = Field(default=3, ge=0, le=12)
-    retry_minutes: int = Field(default=60, ge=1, le=360)
+    retries: int = Field(default=3, ge=0, le=24)
+    retry_minutes: int = Field(default=60, ge=1)
     timeout_minutes: float = Field(default=120, gt=0, le=1440)
+
+    @model_validator(mode="after")
+    def _retries_end(self) -> Self:
+        # The report waits for them.
+        if self.retries * self.retry_minutes > 12 * 60:
+            raise ValueError("retries times retry_minutes must not exceed 12 hours")
+        return self
 
 
 class Reader(Section):

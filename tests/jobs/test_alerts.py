@@ -4,13 +4,13 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from ratings.errors import HomeBusy
 from ratings.jobs.alerts import watched
 from ratings.jobs.home import Home
 from ratings.jobs.job import job
 from ratings.jobs.settings import read_settings
 from tests.support.feed import FeedServer, down, refused, reply
-from tests.support.service import alter, morning_after, move_to, ratings
+from tests.support.homes import ratings
+from tests.support.service import alter, morning_after, move_to
 from tests.support.smtp import SENDER, MailServer, text_of
 
 FAILED, STALE = "Ratings alert: `ratings run` failed", "Ratings alert: the data is stale"
@@ -91,7 +91,7 @@ def test_an_alert_goes_even_when_the_record_of_mail_is_unusable(watch):
 
 def test_a_busy_home_is_no_failure(watch):
     with job(watch.home, "import"):
-        assert isinstance(ratings(watch.home, "run").exception, HomeBusy)
+        ratings(watch.home.root, "run", code=4)
     assert watch.mail.messages == []
 
 
@@ -110,6 +110,6 @@ def test_a_command_run_alone_alerts_to_the_outbox_without_a_server(tmp_path):
         feed.configure(tmp_path, '[alerts]\nrecipients = "operator@example.org"')
         for day in (0, 2):
             with time_machine.travel(morning_after(1) + timedelta(day)):
-                assert ratings(home, "run").exit_code == 3
+                ratings(home.root, "run", code=3)
     [alert] = home.outbox.iterdir()
     assert STALE in alert.read_text()

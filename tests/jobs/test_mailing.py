@@ -6,10 +6,10 @@ import duckdb
 import pytest
 import trustme
 
-from ratings.errors import HomeBusy
 from ratings.jobs.home import Home
 from ratings.jobs.service import RATINGS
-from tests.support.service import NIGHTS, alter, move_to, query, ratings
+from tests.support.homes import ratings
+from tests.support.service import NIGHTS, alter, move_to, query
 from tests.support.smtp import SENDER, MailServer, text_of
 
 ANN, BO, CY = READERS = ["ann@example.org", "bo@example.org", "cy@example.org"]
@@ -41,17 +41,16 @@ def configure(home, email="[email]\n", readers=READERS):
     home.settings.write_text(f"{email}recipients = {readers!r}\n")
 
 
-def email(home, *arguments):
+def email(home, *arguments, code=0):
     """Run the command, and check that no secret got out."""
-    result = ratings(home, "email", *arguments)
-    assert not isinstance(result.exception, Exception), result.exception
+    result = ratings(home.root, "email", *arguments, code=code)
     files = [path for path in home.root.rglob("*") if path.is_file() and path != home.settings]
-    said = result.output + str(query(home, "FROM runs")) + str(files)
+    said = result.out + result.err + str(query(home, "FROM runs")) + str(files)
     kept = b"".join(path.read_bytes() for path in files if path.parent != home.outbox)
     for secret in ("@example.org", PASSWORD):
         assert secret not in said
         assert secret.encode() not in kept
-    return result
+    return result.err
 
 
 def readers_of(messages):
@@ -69,7 +68,8 @@ def last_run(home):
 
 def test_each_reader_gets_each_snapshot_once_in_a_message_of_their_own(home, mail):
     configure(home, mail.settings, [*READERS, "Ann@Example.org"])
-    assert email(home).exit_code == email(home).exit_code == 0
+    email(home)
+    email(home)
     assert readers_of(mail.messages) == READERS
     first = mail.take()[0]
     assert [part.get_content_type() for part in first.iter_parts()] == ["text/plain", "text/html"]
@@ -84,7 +84,7 @@ def test_each_reader_gets_each_snapshot_once_in_a_message_of_their_own(home, mai
 def test_moves_are_since_each_readers_own_last_report(home, mail):
     email(home)
     mail.refusals[BO] = "452 4.2.2"
-    email(move_to(home, 3))
+    email(move_to(home, 3), code=3)
     mail.refusals.clear()
     mail.take()
     email(move_to(home, 4))
@@ -104,41 +104,40 @@ def test_a_snapshot_that_reuses_an_id_after_a_restore_is_still_sent(home, mail):
 @pytest.mark.parametrize("reply", ["550 5.1.1", "421 4.7.0"])
 def test_a_refused_address_stops_nobody_and_is_tried_again(home, mail, reply):
     mail.refusals[ANN] = reply
-    assert email(home).exit_code == 3
+    email(home, code=3)
     assert readers_of(mail.take()) == [BO, CY]
     assert f"Reader 1 has no report: the mail server refused the address ({reply})" in str(
         last_run(home)
     )
     mail.refusals.clear()
-    assert email(home).exit_code == 0
+    email(home)
     assert readers_of(mail.take()) == [ANN]
 
 
 def test_a_refused_message_is_tried_again(home, mail):
     mail.on_data = lambda _, message: f"451 Try {BO} later" if message["To"] == BO else None
-    assert email(home).exit_code == 3
+    email(home, code=3)
     mail.on_data = lambda *_: None
-    assert email(home).exit_code == 0
+    email(home)
     assert readers_of(mail.messages) == [ANN, CY, BO]
 
 
 def test_a_server_that_takes_a_message_and_hangs_up_gets_it_once(home, mail):
     mail.on_data = lambda server, message: server.transport.abort() if message["To"] == BO else None
-    assert email(home).exit_code == 3
+    email(home, code=3)
     assert "Reader 2 may have no report" in last_run(home)["message"]
-    assert email(home).exit_code == 0
+    email(home)
     assert readers_of(mail.messages) == READERS
 
 
 def test_a_mail_outage_fails_the_job_and_keeps_both_publication_and_report(home, mail):
     before = query(home, "FROM leaderboard")
     mail.stop()
-    result = email(home)
-    assert (result.exit_code, last_run(home)["outcome"]) == (1, "failed")
-    assert "cannot be reached" in result.output
+    assert "cannot be reached" in email(home, code=1)
+    assert last_run(home)["outcome"] == "failed"
     assert query(home, "FROM leaderboard") == before
     mail.start()
-    assert email(home).exit_code == 0
+    email(home)
     assert readers_of(mail.messages) == READERS
 
 
@@ -153,11 +152,10 @@ def test_neither_a_second_command_nor_a_kill_doubles_a_message(home, mail):
     mail.on_data = stall
     with subprocess.Popen([*RATINGS, "--home", home.root, "email"]) as first:
         assert arrived.wait(120)
-        second = ratings(home, "email")
+        assert "`ratings email`" in ratings(home.root, "email", code=4).err
         first.kill()
     killed.set()
-    assert isinstance(second.exception, HomeBusy)
-    assert email(home).exit_code == 0
+    email(home)
     assert readers_of(mail.messages) == READERS
 
 
@@ -170,6 +168,7 @@ def test_a_user_who_holds_the_database_does_not_stop_the_mail(home, mail):
 def test_a_dry_run_leaves_the_reports_owed(home, mail):
     email(home, "--dry-run")
     assert (sorted(readers_of(outbox(home))), mail.messages) == (READERS, [])
+    assert last_run(home)["job"] == "preview"
     email(home)
     assert readers_of(mail.messages) == READERS
 
@@ -190,7 +189,7 @@ def test_without_a_server_reports_go_to_the_outbox_once(home, mail):
 
 
 def test_with_no_settings_there_is_a_sample_to_look_at(home):
-    assert email(home).exit_code == 0
+    email(home)
     assert readers_of(outbox(home)) == ["reader@example.com"]
 
 
@@ -207,7 +206,7 @@ def test_a_long_one_click_link_stays_readable_to_mail_programs(home):
 def test_mail_goes_over_verified_tls(home, authority, security):
     with MailServer(security, authority.issue_cert("127.0.0.1"), PASSWORD) as mail:
         configure(home, mail.settings)
-        assert email(home).exit_code == 0
+        email(home)
     assert (readers_of(mail.messages), set(mail.logins)) == (READERS, {(SENDER, PASSWORD)})
 
 
@@ -219,21 +218,19 @@ def test_a_bad_certificate_gets_neither_password_nor_mail(home, authority, secur
     )
     with MailServer(security, issuer.issue_cert(host), PASSWORD) as mail:
         configure(home, mail.settings)
-        result = email(home)
-    assert (result.exit_code, mail.messages, mail.logins) == (1, [], [])
-    assert "certificate is not trusted" in result.output
+        assert "certificate is not trusted" in email(home, code=1)
+    assert mail.messages == mail.logins == []
 
 
 @pytest.mark.parametrize(("security", "said"), [("starttls", "STARTTLS"), ("none", "over TLS")])
 def test_the_password_is_never_sent_in_the_clear(home, authority, security, said):
     with MailServer(security, certificate=None, password=PASSWORD) as mail:
         configure(home, mail.settings)
-        result = email(home)
-    assert (result.exit_code, mail.messages, mail.logins) == (1, [], [])
-    assert said in result.output
+        assert said in email(home, code=1)
+    assert mail.messages == mail.logins == []
 
 
 def test_a_rejected_login_is_explained_without_the_servers_words(home, authority):
     with MailServer("starttls", authority.issue_cert("127.0.0.1"), "another") as mail:
         configure(home, mail.settings)
-        assert "rejected email.username or its password" in email(home).output
+        assert "rejected email.username or its password" in email(home, code=1)

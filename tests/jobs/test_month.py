@@ -12,7 +12,9 @@ from queue import Queue
 
 import time_machine
 from apscheduler.events import EVENT_JOB_ERROR, EVENT_JOB_EXECUTED
+from typer.testing import CliRunner
 
+from ratings.jobs.cli.app import app
 from ratings.jobs.home import Home
 from ratings.jobs.job import job
 from ratings.jobs.scheduler import Scheduler
@@ -25,7 +27,7 @@ from ratings.sources.documents import read_documents
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.load import load
 from tests.support.feed import FeedServer, down
-from tests.support.service import query, ratings
+from tests.support.service import query
 from tests.support.smtp import MailServer, text_of
 
 LAST_SEASON = Season("2023-24", teams=4, games=MIN_GAMES // 2)  # enough to tune on
@@ -69,7 +71,7 @@ class Month:
     def __init__(self, home, feed, mail):
         self.home, self.feed, self.mail = home, feed, mail
         self.scheduler, self.looks = None, Queue()
-        self.inbox, self.heartbeats = [], []
+        self.heartbeats = []
         [corrected] = [f.game_id for f in SEASON.fixtures if f.day == date(2024, 11, 10)]
         self.happenings = {
             at(10, 30, 1): lambda: feed.fail("*.json", down),
@@ -100,7 +102,6 @@ class Month:
                     self.scheduler.clock.wakeup()
                     self.await_look()
                 self.happenings.get(now, lambda: None)()
-                self.inbox += [(local(now), message) for message in self.mail.take()]
 
     def play(self, now):
         yesterday = now.astimezone(EASTERN).date() - timedelta(1)
@@ -132,7 +133,8 @@ class Month:
         assert self.looks.get(timeout=300).exception is None
 
     def launch(self, command):
-        return OUTCOMES.get(ratings(self.home, command).exit_code, "failed")
+        result = CliRunner().invoke(app, ["--home", str(self.home.root), command])
+        return OUTCOMES.get(result.exit_code, "failed")
 
     def runs(self, name):
         found = query(self.home, f"FROM runs WHERE job = '{name}' ORDER BY run_id")
@@ -211,12 +213,13 @@ def check_emails(month):
         *mornings((11, 15), (11, 15)),
         *mornings((11, 17), (11, 22)),
     ]
+    inbox = [(local(message["Date"].datetime), message) for message in month.mail.messages]
     # Nothing else came: no alert, as the only failure was of the mail itself.
-    assert [(time, message["To"]) for time, message in month.inbox] == [
+    assert [(time, message["To"]) for time, message in inbox] == [
         (time, reader) for time, _ in expected for reader in READERS
     ]
     previous = None
-    for (time, as_of), (_, message) in zip(expected, month.inbox[::2], strict=True):
+    for (time, as_of), (_, message) in zip(expected, inbox[::2], strict=True):
         updated = " (updated)" if time == "11-12 08:00" else ""
         assert message["Subject"] == f"Simulated ratings, {as_of.day} {as_of:%b}{updated}"
         since = re.search(r"since your last report, through (\d+ \w+)", text_of(message))

@@ -88,6 +88,7 @@ def test_a_file_as_people_write_it(read):
         ("[feed]\npause_seconds = inf", "feed.pause_seconds"),
         ('[feed]\nbase_urls = ["cdn.example.org"]', r"feed.base_urls \(item 1\): write a URL"),
         ('[schedule]\nrun_at = "25:00"', "schedule.run_at: write a 24-hour time"),
+        ("[schedule]\nretry_minutes = 600", "12 hours"),
         ("[schedule]\nrun_at = 5", "schedule.run_at: write a 24-hour time"),
         ('[schedule]\ntimezone = "Eastern"', "schedule.timezone: name a time zone"),
         ('[email]\nhost = "smtp.example.org"', "needs a sender"),

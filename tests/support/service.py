@@ -1,4 +1,4 @@
-"""A small league's home on a few mornings, and the command line run in this process."""
+"""A small league's home on a few mornings."""
 
 import shutil
 from datetime import UTC, datetime, time, timedelta
@@ -6,9 +6,6 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from typer.testing import CliRunner
-
-from ratings.jobs.cli.app import app
 from ratings.jobs.home import Home
 from ratings.jobs.job import job
 from ratings.jobs.nightly import take_snapshot
@@ -61,7 +58,3 @@ def alter(home, statements, name="import", now=None):
 def query(home, text):
     with open_published(home.database) as con:
         return rows(con, text)
-
-
-def ratings(home, *arguments):
-    return CliRunner().invoke(app, ["--home", str(home.root), *arguments])

@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from ratings.errors import RatingsError
 from ratings.jobs.home import Home
 from ratings.jobs.job import job
-from tests.support.service import alter, morning_after, move_to, query, ratings
+from tests.support.homes import ratings
+from tests.support.service import alter, morning_after, move_to, query
 
 NOW = morning_after(4)
 SEASON_OVER = "DELETE FROM source.listings WHERE NOT finished"
@@ -17,39 +17,37 @@ def home(tmp_path):
     return move_to(Home(tmp_path), 4)
 
 
-def status(home, days_later=0, *arguments):
+def status(home, *arguments, code=0, days_later=0):
     with time_machine.travel(NOW + timedelta(days_later, hours=1)):
-        result = ratings(home, "status", *arguments)
-    assert result.output.startswith("Unhealthy" if result.exit_code else "Healthy")
-    return result.exit_code, result.output
+        said = ratings(home.root, "status", *arguments, code=code).out
+    assert said.startswith("Unhealthy" if code else "Healthy")
+    return said
 
 
 def test_a_fresh_home_is_healthy_even_while_a_job_holds_it(home):
     with job(home, "import"):
-        code, said = status(home)
-    assert code == 0
+        said = status(home)
     assert "Snapshot 4: 40 games of 2024-25 through 10 November 2024" in said
     assert "run      ok          11 November 2024, 09:30 UTC" in said
     assert "No game is quarantined or pending" in said
 
 
 def test_no_database_is_an_error_and_creates_nothing(tmp_path):
-    assert isinstance(ratings(Home(tmp_path), "status").exception, RatingsError)
+    assert "no database" in ratings(tmp_path, "status", code=2).err
     assert list(tmp_path.iterdir()) == []
 
 
 def test_data_goes_stale_when_the_nightly_job_stops(home):
-    assert status(home, 1)[0] == 0
-    code, said = status(home, 2)
-    assert code == 1
+    status(home, days_later=1)
+    said = status(home, days_later=2, code=1)
     assert "no complete nightly run since 11 November 2024" in said
 
 
 def test_a_frozen_feed_is_stale_and_a_break_is_not(home):
     alter(home, "SELECT 1", "run", NOW + timedelta(5))
-    assert "6 games should have been played" in status(home, 5)[1]
+    assert "6 games should have been played" in status(home, days_later=5, code=1)
     alter(home, "UPDATE source.listings SET game_date = game_date + 7 WHERE NOT finished")
-    assert status(home, 5)[0] == 0
+    status(home, days_later=5)
 
 
 @pytest.mark.parametrize(
@@ -68,15 +66,15 @@ def test_a_bad_last_run_is_shown_with_its_message(home, name, outcome, code):
         home,
         f"INSERT INTO runs VALUES (99, '{name}', '2024-11-11 10:00', NULL, '{outcome}', 'Why')",
     )
-    exit_code, said = status(home)
-    assert exit_code == code
+    said = status(home, code=code)
     assert f"{outcome:<12}11 November 2024, 10:00 UTC\n    Why" in said
 
 
 def test_a_quarantined_game_is_always_named_and_unhealthy_only_while_new(home):
     alter(
         home,
-        "UPDATE games SET status = 'quarantined', problem = 'Six a side' WHERE game_id = '0022400040'",
+        "UPDATE games SET status = 'quarantined', problem = 'Six a side' "
+        "WHERE game_id = '0022400040'",
     )
     [game] = query(
         home,
@@ -84,24 +82,22 @@ def test_a_quarantined_game_is_always_named_and_unhealthy_only_while_new(home):
         "WHERE status <> 'ok' AND a.team_id = away_team_id AND h.team_id = home_team_id",
     )
     line = f"{game['away']} at {game['home']}, 10 November 2024 (0022400040): Six a side"
-    new = status(home)
+    assert line in status(home, code=1)
     alter(home, SEASON_OVER, "run", NOW + timedelta(10))
-    old = status(home, 10)
-    assert (new[0], old[0]) == (1, 0)
-    assert line in new[1] and line in old[1]
+    assert line in status(home, days_later=10)
 
 
 def test_many_quarantined_games_point_to_the_feed(home):
     alter(home, "UPDATE games SET status = 'quarantined' WHERE game_id <= '0022400005'")
-    assert "The feed may have changed: 5 of the last 40 games" in status(home)[1]
+    assert "The feed may have changed: 5 of the last 40 games" in status(home, code=1)
 
 
 def test_a_long_list_of_pending_games_is_cut_unless_asked_for(home):
     alter(
         home, "UPDATE games SET status = 'pending', game_date = NULL WHERE game_id <= '0022400025'"
     )
-    assert "25 games pending" in status(home)[1] and "and 5 more" in status(home)[1]
-    assert status(home, 0, "--all")[1].count("(00224000") == 25
+    assert "25 games pending" in status(home) and "and 5 more" in status(home)
+    assert status(home, "--all").count("(00224000") == 25
 
 
 def test_the_match_rate_counts_plus_minus_mismatches_alone(home):
@@ -110,8 +106,7 @@ def test_the_match_rate_counts_plus_minus_mismatches_alone(home):
         "INSERT INTO mismatches SELECT game_id, player_id, '{}', 1, 2 FROM player_games LIMIT {}"
     )
     alter(home, f"{wrong.format('plus_minus', 4)}; {wrong.format('seconds', 300)}")
-    code, said = status(home)
-    assert code == 0
+    said = status(home)
     assert f"{1 - 4 / total:.1%} ({total - 4} of {total} official figures" in said
     alter(home, f"DELETE FROM mismatches; {wrong.format('plus_minus', 100)}")
-    assert f"only {1 - 100 / total:.1%} of recent plus-minus figures match" in status(home)[1]
+    assert f"only {1 - 100 / total:.1%} of recent plus-minus figures match" in status(home, code=1)

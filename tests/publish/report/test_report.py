@@ -4,7 +4,6 @@ from html import unescape
 
 import duckdb
 import pytest
-from playwright.sync_api import sync_playwright
 
 from ratings.jobs.mail import compose
 from ratings.jobs.settings import EmailSettings
@@ -13,6 +12,7 @@ from ratings.publish.report.contents import read_report
 from ratings.publish.report.render import render_report
 from ratings.publish.report.stamp import current_stamp
 from ratings.warehouse.connection import open_published, rows
+from tests.support.browser import browser  # noqa: F401
 from tests.support.service import NIGHTS, database_at
 
 SITE = "https://ratings.example.com/nba"
@@ -80,8 +80,9 @@ def test_risers_and_fallers_are_the_largest_moves_since_the_last_report(con):
 def test_only_moves_beyond_noise_are_marked(con):
     # Nobody moves, but for one player's leap and another's twitch.
     con.execute(
-        "UPDATE rating_history AS old SET net = new.net - CASE new.rank WHEN 1 THEN 5 WHEN 2 THEN 0.01 "
-        "ELSE 0 END FROM rating_history AS new WHERE (old.snapshot_id, new.snapshot_id) = (3, 4) "
+        "UPDATE rating_history AS old "
+        "SET net = new.net - CASE new.rank WHEN 1 THEN 5 WHEN 2 THEN 0.01 ELSE 0 END "
+        "FROM rating_history AS new WHERE (old.snapshot_id, new.snapshot_id) = (3, 4) "
         "AND (old.model, old.player_id) = (new.model, new.player_id)"
     )
     for part in both_parts(read_report(con, stamp(3))):
@@ -131,7 +132,8 @@ def test_a_reader_follows_teams_and_players_however_they_are_spelled(con):
 def test_missing_games_are_named(con):
     assert "missing games" not in str(both_parts(read_report(con))).lower()
     con.execute(
-        "UPDATE games SET status = 'quarantined', problem = 'Six a side' WHERE game_id = '0022400001'"
+        "UPDATE games SET status = 'quarantined', problem = 'Six a side' "
+        "WHERE game_id = '0022400001'"
     )
     for part in both_parts(read_report(con)):
         assert "22 October 2024 (0022400001): Six a side" in part
@@ -165,10 +167,7 @@ def test_the_fullest_message_is_small_and_keeps_text_as_text(con):
     assert "<script>x</script>" in letter.text
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_fullest_report_fits_a_small_phone(con):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 320, "height": 600})
-        page.set_content(fullest(con).html)
-        assert page.evaluate("document.documentElement.scrollWidth") == 320
+def test_the_fullest_report_fits_a_small_phone(con, browser):  # noqa: F811
+    page = browser.new_page(viewport={"width": 320, "height": 600})
+    page.set_content(fullest(con).html)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
