@@ -75,7 +75,7 @@ def unpair(key: str, first: str, second: str) -> dict[str, pl.Expr]:
 
 
 def clock_text(clock: pl.Expr) -> pl.Expr:
-    seconds = clock.cast(pl.Int64)
+    seconds = clock.cast(pl.Int64, strict=False)
     return pl.format("{}:{}", seconds // 60, (seconds % 60).cast(pl.String).str.zfill(2))
 
 

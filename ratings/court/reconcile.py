@@ -81,7 +81,7 @@ def lineup_problems(games: pl.DataFrame, roster: pl.DataFrame, floor: Floor) -> 
         floor.absences.group_by(TURN)
         .agg(pl.len(), pl.col("clock").max())
         .join(times, on="seat")
-        .filter((pl.col("len") > MAX_ABSENCES) | (APART > pl.col("tolerance")).fill_null(True))
+        .filter((pl.col("len") > MAX_ABSENCES) | (pl.col("tolerance") < APART).fill_null(True))
         .sort(TURN)
         .select(
             "span",

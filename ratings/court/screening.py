@@ -54,6 +54,8 @@ def _faults() -> list[tuple[pl.Expr, pl.Expr]]:
 
     official = totals_equal("points")
     unconfirmed = official.is_null()
+    tied = (home == away) & (pl.col("home_score") == pl.col("away_score")).fill_null(True)
+    unended = (pl.col("last_ended").fill_null(0) < last) & official.ne_missing(True)
     adds_up = pl.format("Its plays add up to {}-{} (home-away)", home, away)
     return [
         (
@@ -92,10 +94,7 @@ def _faults() -> list[tuple[pl.Expr, pl.Expr]]:
             ),
         ),
         (
-            (last < REGULATION_PERIODS)
-            | (home == away) & official.ne_missing(False)
-            | (pl.col("last_ended").fill_null(0) < last) & official.ne_missing(True)
-            | (home == away) & (pl.col("home_score") == pl.col("away_score")),
+            (last < REGULATION_PERIODS) | tied | unended,
             pl.format(
                 "Its play-by-play stops early, in period {} at {}-{} (home-away)." + IMPORT_AGAIN,
                 last,

@@ -16,7 +16,7 @@ ONE_EACH = {
     "dead-ball rebound given to the wrong team": lambda g: (
         g.foul(21, on=11).free_throw(11, 1, 2, made=False).rebound(AWAY).free_throw(11, 2, 2)
     ),
-    "technical by the side with the ball": lambda g: g.miss(11).rebound(12).technical(11, 21).shot(11),
+    "own technical": lambda g: g.miss(11).rebound(12).technical(11, 21).shot(11),
     "flagrant": lambda g: g.foul(21, 11, "flagrant").free_throws(11, "flagrant").shot(11),
     "clear path": lambda g: g.foul(21, 11, "clear-path").free_throws(11, "clear-path").shot(11),
     "take foul": lambda g: g.foul(21, 11, "transition take").free_throw(11).shot(11),
