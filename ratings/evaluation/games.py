@@ -14,7 +14,7 @@ TRAILING_GAMES = 1230  # a season's worth
 # Home advantage starts at nothing, with the weight of this many games: a margin's noise (14 points)
 # over the size that home advantage has long had (2.5), squared.
 HOME_PADDING = 30
-FEWEST_GAMES = 30  # for an interval
+FEWEST_GAMES, FEWEST_TEAMS = 30, 4  # for an interval
 FIRST_MONTH = 10
 
 SCORES = pl.Schema(
@@ -132,17 +132,21 @@ def _reach(games: pl.DataFrame, influence: Floats) -> Floats:
     team in one season may err together (the dyadic cluster-robust variance). That estimate is
     noisy, and is never allowed below the variance of independent games.
     """
-    if games.height < FEWEST_GAMES:
-        return np.full(influence.shape[1], np.nan)
     season = games["season"].rank("dense").to_numpy().astype(np.int64) << 32
     sides = season + games.select("home_team_id", "away_team_id").to_numpy().T
     names, teams = np.unique(sides, return_inverse=True)
-    pairs = np.unique(teams.min(axis=0) * len(names) + teams.max(axis=0), return_inverse=True)[1]
+    count = len(names)
+    if games.height < FEWEST_GAMES or count < FEWEST_TEAMS:
+        return np.full(influence.shape[1], np.nan)
+    pairs = np.unique(teams.min(axis=0) * count + teams.max(axis=0), return_inverse=True)[1]
 
     def squared_sums(groups: np.ndarray, values: Floats) -> Floats:
         return np.array([(np.bincount(groups, column) ** 2).sum() for column in values.T])
 
     shared = squared_sums(teams.ravel(), np.vstack([influence, influence]))
-    variance = np.maximum(shared - squared_sums(pairs, influence), (influence**2).sum(axis=0))
-    reach: Floats = stdtrit(len(names) - 1, QUANTILES[1]) * np.sqrt(variance)
+    # Measuring from the mean of these same teams hides this much, in a round robin.
+    unbiased = count * (count - 1) / ((count - 2) * (count - 3))
+    shared = unbiased * (shared - squared_sums(pairs, influence))
+    variance = np.maximum(shared, (influence**2).sum(axis=0))
+    reach: Floats = stdtrit(count - 1, QUANTILES[1]) * np.sqrt(variance)
     return reach

@@ -1,0 +1,110 @@
+from dataclasses import replace
+
+import polars as pl
+import pytest
+
+import ratings
+from ratings.evaluation import openings
+from ratings.evaluation.in_season import walk
+from ratings.evaluation.scorecard import Scorecard
+from ratings.models.forecast.preseason import prepare
+from ratings.simulation.season import Season
+from tests.support.homes import write_files
+
+LAST, THIS = Season("2023-24", teams=4, games=10), Season("2024-25", teams=4, games=8)
+DAY = THIS.days[11]
+
+
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("two-seasons")
+    folders = [write_files(folder / season.name, season.documents()) for season in (LAST, THIS)]
+    return ratings.read_games(*folders)
+
+
+def walked(history):
+    """Everything is made from the whole history, so any peeking would have its chance."""
+    preseason = prepare(history, THIS.name)
+    entries = openings.openings(history, THIS.name, preseason, seed=0)
+    predictions = walk(history, THIS.name, preseason, entries)
+    return predictions.join(history.games, on="game_id").sort("game_id", "entry")
+
+
+def test_no_prediction_depends_on_its_own_day_or_a_later_one(history, monkeypatch):
+    monkeypatch.setattr(openings, "MIN_GAMES", 10)
+
+    def rewritten(frame, *columns):
+        later = pl.col("game_date") >= DAY
+        return frame.with_columns(
+            pl.when(later).then(3 * pl.col(name) + 1).otherwise(name).alias(name)
+            for name in columns
+        )
+
+    other = replace(
+        history,
+        games=rewritten(history.games, "home_points"),
+        stints=rewritten(history.stints, "home_points", "home_possessions", "away_possessions"),
+        player_games=rewritten(history.player_games, "assists", "points", "fg2m", "fg2a"),
+    )
+    true = walked(history)
+    moved = true.with_columns(moved=(true["predicted"] - walked(other)["predicted"]).abs() > 1e-9)
+    assert not moved.filter(pl.col("game_date") <= DAY)["moved"].any()
+    assert set(moved.filter("moved")["entry"]) == set(true["entry"]) - {"zero"}
+
+
+def test_the_penalty_is_tuned_on_earlier_games_only(history, monkeypatch):
+    monkeypatch.setattr(openings, "MIN_GAMES", 10)
+    seen, tune = [], openings.tune
+    monkeypatch.setattr(openings, "tune", lambda s, seed: seen.append(s) or tune(s, seed))
+    walked(history)
+    first_of_november = next(day for day in THIS.days if day.month == 11)
+    assert [stints["game_date"].max() for stints in seen] == [
+        LAST.days[-1],
+        THIS.days[0],
+        max(day for day in THIS.days if day < first_of_november),
+    ]
+
+
+def test_on_opening_night_rapm_is_last_seasons(history):
+    opening = dict(walked(history).filter(game_date=THIS.days[0])["entry", "predicted"].rows())
+    assert opening["rapm"] == opening["last season's rapm"] != opening["home court only"]
+    assert opening["team margin so far"] == opening["home court only"]
+
+
+def test_team_margin_so_far_by_hand(history):
+    game = walked(history).filter(game_date=DAY)
+    predicted = dict(game["entry", "predicted"].rows())
+    earlier = history.games.filter(pl.col("game_date") < DAY, season=THIS.name).to_dicts()
+
+    def padded_margin(team):
+        margins = [
+            (g["home_points"] - g["away_points"]) * (1 if g["home_team_id"] == team else -1)
+            for g in earlier
+            if team in (g["home_team_id"], g["away_team_id"])
+        ]
+        return sum(margins) / (len(margins) + 8)
+
+    stints = history.stints.filter(pl.col("game_date") < DAY)
+    possessions = stints["home_possessions"].sum() + stints["away_possessions"].sum()
+    pace = possessions / 2 / stints["game_id"].n_unique()
+    lead = padded_margin(game["home_team_id"][0]) - padded_margin(game["away_team_id"][0])
+    assert predicted["team margin so far"] == pytest.approx(
+        predicted["home court only"] + lead * pace / 100
+    )
+
+
+def test_a_baseline_that_knows_nothing_of_one_season_is_still_scored_on_every_game(history):
+    scorecard = Scorecard(history, [LAST.name, THIS.name])
+    part = scorecard.in_season()
+    first = part.scores.filter(split=LAST.name, measure="game_rmse")
+    errors = dict(first["entry", "value"].rows())
+    assert errors["last season's team"] == errors["home court only"] != errors["rapm"]
+    assert part.scores.filter(split_by="all")["games"].unique().to_list() == [36]
+    assert "2022-23 is not stored" in part.notes[0]
+    assert scorecard.preseason().scores["games"][0] == 36
+
+
+def test_a_season_just_begun_is_not_pooled_with_whole_ones_in_the_preseason_score(history):
+    part = Scorecard(history.until(THIS.days[3]), [LAST.name, THIS.name]).preseason()
+    assert part.seasons == [LAST.name]
+    assert "2024-25 is left out" in part.notes[0]
