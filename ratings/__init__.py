@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .models.shooting.shrinkage import james_stein as james_stein
     from .models.shooting.shrinkage import normal_posterior as normal_posterior
     from .models.shooting.shrinkage import talent_prior as talent_prior
+    from .models.shooting.totals import project_totals as project_totals
     from .publish.curve import curve_svg as curve_svg
 else:
     _EXPORTS = {
@@ -43,6 +44,7 @@ else:
             "normal_posterior",
             "talent_prior",
         ],
+        ".models.shooting.totals": ["project_totals"],
         ".publish.curve": ["curve_svg"],
     }
     __all__ = sorted(name for names in _EXPORTS.values() for name in names)

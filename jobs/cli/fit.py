@@ -19,7 +19,7 @@ def fit(
     seasons: Annotated[
         list[str] | None,
         typer.Argument(
-            parser=parse_season, metavar="[SEASON]...", help="Fitted together; default, the latest."
+            parser=parse_season, metavar="SEASON", help="Fitted together; default, the latest."
         ),
     ] = None,
     model: Annotated[

@@ -24,7 +24,8 @@ def curve_svg(tuning: "Tuning") -> str:
     y = charts.covering(curve["low"], curve["high"], label=formats.whole).upright()
     places = curve.with_columns(x.place("power"), *map(y.place, ("low", "error", "high")))
     source = TEMPLATES.joinpath("curve.svg.j2").read_text(encoding="utf-8")
-    return Template(source, trim_blocks=True, lstrip_blocks=True).render(
+    template: Template = Template(source, trim_blocks=True, lstrip_blocks=True)
+    return template.render(
         x=x,
         y=y,
         points=places.to_dicts(),

@@ -67,7 +67,9 @@ def _lineups(table: pl.DataFrame, side: str, path: Path) -> pl.Series:
         lineups = pl.select(pl.concat_list(to_text(slot, NO_VALUE) for slot in slots)).to_series()
     else:
         raise RatingsError(f"{path} needs {side}_players, or {side}_1, {side}_2 and so on.")
-    player = pl.element().str.replace_all(r"\s+", " ").str.strip_chars(" '\"")
+    # One player must not become two because of how a space or an apostrophe was typed.
+    spaced = pl.element().str.replace_all(r"[\s\p{Cc}]+", " ")
+    player = spaced.str.replace_all("’", "'").str.strip_chars(" '\"")
     lineups = lineups.cast(pl.List(pl.String)).list.eval(player)
     return lineups.list.filter(pl.element() != "").alias(f"{side}_players")
 

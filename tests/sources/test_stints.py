@@ -20,6 +20,7 @@ def read(tmp_path, *lines):
         ("-1-2-", "-3-4-", [1, 2]),
         ('"[1, 2]"', '"[3, 4]"', [1, 2]),
         ("1.0|2.0", "3.0|4.0", [1, 2]),
+        ("Di O’Neil;Bo", "C;D", ["Bo", "Di O'Neil"]),
         ("0 00", "3 4", ["0", "00"]),
         ("Ana  Ruiz; Mei Li-Wu", "C;D", ["Ana Ruiz", "Mei Li-Wu"]),
         ("Ana Ruiz - Mei Li-Wu", "C - D", ["Ana Ruiz", "Mei Li-Wu"]),

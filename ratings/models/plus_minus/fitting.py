@@ -10,7 +10,7 @@ import polars as pl
 from ...errors import RatingsError
 from .bootstrap import draw_effects
 from .design import Design, Floats, offense_defense, signed
-from .elastic_net import EXACT, elastic_path
+from .elastic_net import elastic_path
 from .equations import Sums
 from .least_squares import fit_least_squares
 from .on_off import time_on_court
@@ -158,7 +158,7 @@ def _net(design: Design, penalty: float, mix: float, drawing: _Drawing) -> _Solv
         return elastic_path(Sums.of(resample).equations(), np.array([penalty]), mix)[:, 0]
 
     equations = Sums.of(design).equations()
-    effects = elastic_path(equations, np.array([penalty]), mix, EXACT)[:, 0]
+    effects = elastic_path(equations, np.array([penalty]), mix, exact=True)[:, 0]
     draws = None
     if drawing.intervals == "sampling":
         draws = resampled_fits(design, refit, drawing.count, drawing.seed)

@@ -52,7 +52,8 @@ def test_a_date_range_takes_exactly_its_games(demo_home):
     (first,), (last,) = days[2], days[4]
     [(seconds,)] = query(
         demo_home,
-        "SELECT sum(seconds) FROM stints JOIN games USING (game_id) WHERE game_date BETWEEN ? AND ?",
+        "SELECT sum(seconds) FROM stints JOIN games USING (game_id) "
+        "WHERE game_date BETWEEN ? AND ?",
         first,
         last,
     )

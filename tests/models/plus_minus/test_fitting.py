@@ -178,6 +178,7 @@ GOOD = ([1, 2], [3, 4], 5, 5, 4, 6)
             {"penalty": 3000, "intervals": "sampling"},
             "Some resamples",
         ),
+        (STINTS.head(14), {"model": "lasso", "penalty": 0.01}, "does not settle"),
         (STINTS, {"min_minutes": 1e6}, "Lower the minimum minutes"),
         (STINTS, {"model": "ols"}, "model must be one of ridge"),
         (STINTS, {"penalty": 0}, "penalty must be"),
