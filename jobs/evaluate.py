@@ -21,7 +21,6 @@ from ratings.warehouse.history import read_history
 from .home import Home
 from .job import job
 from .progress import track
-from .scorecard import keep_score
 from .settings import Settings
 from .site import publish_site
 
@@ -75,7 +74,6 @@ def store(home: Home, settings: Settings, scorecard: Scorecard, parts: Sequence[
                 )
                 scores = part.scores.with_row_index("line", 1)
                 append(run.con, "evaluation_scores", scores.with_columns(part=pl.lit(part.name)))
-            keep_score(run.con)
         run.note(f"Stored the evaluation: {', '.join(part.name for part in parts)}.")
         publish_site(run, home, settings)
 

@@ -38,6 +38,7 @@ def refit(run: Run, home: Home, settings: Settings, recipes: Iterable[Recipe]) -
                 current = added[-1], made
         if current:
             keep_draws(con, *current)
-        keep_score(con)
+        if added:
+            keep_score(con, season)
     run.backups_kept = settings.backup.keep
     return added

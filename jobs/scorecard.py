@@ -3,14 +3,16 @@
 import polars as pl
 
 from ratings.evaluation.games import TRAILING_GAMES, predict, with_conditions
+from ratings.league import season_name, start_year
 from ratings.resources import sql
 from ratings.warehouse.connection import Connection
 from ratings.warehouse.frames import append, delete_games, read, rows_of
 
 
-def keep_score(con: Connection) -> None:
-    """Forecast each game that has a snapshot before it. Call it inside a transaction."""
-    due = read(con, sql("scorecard/due_games"))
+def keep_score(con: Connection, season: str) -> None:
+    """Bring up to date the games that a season's snapshots bear on. Call it in a transaction."""
+    before, after = (season_name(start_year(season) + step) for step in (-1, 1))
+    due = read(con, sql("scorecard/due_games"), before=before, after=after)
     if due.is_empty():
         return
     ids, (first, last) = due["game_id"].to_list(), due["game_date"].gather([0, -1])

@@ -1,5 +1,16 @@
 -- One row per game_id whose forecast is missing or out of date, with the snapshots to make it from.
-WITH game_days AS (
+-- Only the seasons from $before to $after are read, so the cost does not grow with history.
+WITH played AS (
+    SELECT game_id, season, game_date, digest
+    FROM games
+    WHERE status = 'ok' AND season_type = 'regular' AND season BETWEEN $before AND $after
+),
+made AS (
+    SELECT snapshot_id, season, as_of, version, kind, created_at
+    FROM snapshots
+    WHERE season BETWEEN $before AND $after
+),
+game_days AS (
     SELECT
         game_date,
         -- 11:00 or 10:00 US Eastern. Tip-off times are not stored, and no game starts before noon.
@@ -7,16 +18,16 @@ WITH game_days AS (
         lag(game_date) OVER in_order AS last_night,
         -- After a week of games with no new snapshot, the last one is nobody's forecast.
         min(game_date) OVER (in_order ROWS 7 PRECEDING) AS oldest
-    FROM (SELECT DISTINCT game_date FROM games WHERE status = 'ok' AND season_type = 'regular')
+    FROM (SELECT DISTINCT game_date FROM played)
     WINDOW in_order AS (ORDER BY game_date)
 ),
 candidates AS (
     SELECT
-        game_date, snapshot_id, snapshots.season, as_of, version, kind,
+        game_date, snapshot_id, season, as_of, version, kind,
         kind = 'published' AND created_at < tip_off AS before_tip_off
     FROM game_days
-    JOIN snapshots ON as_of >= oldest AND as_of < game_date
-    WHERE (before_tip_off OR as_of >= last_night) AND as_of > game_date - 365
+    JOIN made ON as_of >= oldest AND as_of < game_date
+    WHERE before_tip_off OR as_of >= last_night
 ),
 chosen AS (
     FROM candidates
@@ -27,13 +38,13 @@ chosen AS (
 ),
 due AS (
     SELECT game_id, game_date, digest, snapshot_id, before_tip_off, chosen.season
-    FROM games
+    FROM played
     JOIN chosen USING (game_date)
-    WHERE status = 'ok' AND season_type = 'regular' AND NOT EXISTS (
-        FROM game_forecasts AS made
-        WHERE made.game_id = games.game_id AND (
-            made.before_tip_off
-            OR (made.snapshot_id = chosen.snapshot_id AND made.digest = games.digest)
+    WHERE played.season > $before AND NOT EXISTS (
+        FROM game_forecasts AS stored
+        WHERE stored.game_id = played.game_id AND (
+            stored.before_tip_off
+            OR (stored.snapshot_id = chosen.snapshot_id AND stored.digest = played.digest)
         )
     )
 )
