@@ -20,6 +20,7 @@ from .results import Fit
 from .ridge import Draws, fit_ridge
 from .stints import checked, with_names
 from .summary import net_of, rating_columns
+from .threads import one_thread
 from .tuning import FOLDS, cross_validate
 
 Model = Literal["ridge", "lasso", "elastic-net", "apm"]
@@ -54,6 +55,7 @@ class _Drawing:
     seed: int
 
 
+@one_thread()
 def fit(
     stints: pl.DataFrame,
     model: Model = "ridge",

@@ -8,14 +8,17 @@ from .population import draw_truth
 from .ridge import Ridge, fit_ridge
 from .stints import in_order
 from .summary import Rated, net_of, summarise
+from .threads import one_thread
 
 
+@one_thread()
 def rate(history: History, penalty: float, draws: int, seed: int) -> Rated:
     """Rate everyone who played in `history`, which is one regular season to date."""
     fit = _fit(history, penalty)
     return summarise(history, fit.design.players, fit.effects, draw_truth(fit, draws, seed))
 
 
+@one_thread()
 def net_ratings(history: History, penalty: float) -> pl.DataFrame:
     """The same estimates without their intervals: `player_id` and `net`."""
     fit = _fit(history, penalty)

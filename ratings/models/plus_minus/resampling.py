@@ -10,12 +10,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy import linalg, sparse
-from threadpoolctl import threadpool_limits
 
 from ...errors import RatingsError
 from .bootstrap import resample_counts
 from .design import Design, Floats
 from .ridge import Draws, Ridge
+from .threads import one_thread
 
 BLOCK = 32  # resamples solved together: their effects stay in the processor's cache
 TOLERANCE = 1e-3  # what is left of each refit's distance from the full fit
@@ -34,13 +34,14 @@ def resampled_fits(
     return np.array(fits, dtype=np.float32).T
 
 
+@one_thread()
 def resampled_ridges(fit: Ridge, count: int, seed: int) -> Draws:
     """The same for a ridge, by conjugate gradients with the full fit as the preconditioner."""
     sizes = np.diff([*range(0, count, BLOCK), count])
     refitter = _Refitter(fit)
     generators = np.random.default_rng(seed).spawn(len(sizes))
     threads = min(os.cpu_count() or 1, MOST_THREADS)
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         blocks = pool.map(
             lambda size, rng: refitter.refit(_row_counts(fit.design, size, rng)), sizes, generators
         )

@@ -13,6 +13,7 @@ from .elastic_net import elastic_path, emptying_penalty
 from .equations import Equations, Sums
 from .ridge import ridge_path
 from .stints import in_order
+from .threads import one_thread
 
 FOLDS = 10
 GRID_POINTS = 100
@@ -48,6 +49,7 @@ def tune(stints: pl.DataFrame, seed: int) -> Tuning:
     return cross_validate(offense_defense(in_order(stints)), seed)
 
 
+@one_thread()
 def cross_validate(design: Design, seed: int, mix: float = 0.0, folds: int = FOLDS) -> Tuning:
     """Tune ridge (`mix` 0), lasso (1) or an elastic net between them."""
     held_out = [design.take(rows) for rows in fold_rows(design, folds, seed)]

@@ -119,3 +119,19 @@ def test_questions_about_the_draws(tmp_path, own_stints):
 )
 def test_mistakes_name_their_cause(demo_home, arguments, cause):
     assert cause in ratings(demo_home, "fit", *arguments, code=2).err
+
+
+def test_playoffs_stand_apart_and_seasons_add_up(tmp_path, real_data):
+    for season in ("2022-23", "2023-24"):
+        folder = real_data / "seasons" / season
+        ratings(tmp_path, "import", folder / "playbyplay_playoffs.parquet", folder / "games.csv")
+
+    def minutes(*seasons):
+        return fit(tmp_path, *seasons, "--model", "raw", "--season-type", "playoffs")[
+            "minutes"
+        ].sum()
+
+    assert minutes() == minutes("2023-24") != minutes("2022-23")
+    assert minutes("2022-23", "2023-24") == pytest.approx(minutes("2022-23") + minutes("2023-24"))
+    assert minutes("--to", "2023-12-31") == minutes("2022-23")
+    assert "no trusted games" in ratings(tmp_path, "fit", code=2).err

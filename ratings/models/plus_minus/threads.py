@@ -1,0 +1,16 @@
+"""Keeping linear algebra on one thread."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from threadpoolctl import threadpool_limits
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Also a decorator. Results then repeat to the last bit, whatever the number of cores.
+
+    It is faster too: NumPy and SciPy each bring a pool of threads that spin while the other works.
+    """
+    with threadpool_limits(1, user_api="blas"):
+        yield
