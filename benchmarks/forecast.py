@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from scipy import linalg
 from scipy.special import erf
 
 from ratings import read_games
@@ -18,7 +17,7 @@ from ratings.evaluation.preseason import UNRATED, game_predictions, score
 from ratings.models.forecast import features, training
 from ratings.models.forecast.coefficients import choose, shipped
 from ratings.models.forecast.points import THREE_POINT_LUCK
-from ratings.models.forecast.preseason import Preseason, opening_ratings, prepare
+from ratings.models.forecast.preseason import SEASONS_USED, Preseason, opening_ratings, prepare
 from ratings.models.forecast.season import forecast, net_ratings
 from ratings.models.history import History
 from ratings.models.plus_minus.design import Floats, offense_defense
@@ -29,16 +28,24 @@ CONFIRMED_ON = ["2023-24", "2024-25"]
 SCORED = CHOSEN_ON + CONFIRMED_ON
 SPANS = {"chosen on": CHOSEN_ON, "confirmed on": CONFIRMED_ON, "all": SCORED}
 STOPS = (0.05, 0.25, 0.5)  # shares of a season's games
-DRAWS = 400
-PROBE_PENALTY = 1500.0  # any penalty gives the same ratio; this one gives it with little noise
+DRAWS, FOLDS = 100, 10
+PROBE_PENALTY = 1500.0  # steadies the estimates; it acts on real and claimed errors alike
 
 Row = dict[str, object]
 
 
 def scores(history: History) -> Iterator[Row]:
     openings = _openings(history, shipped())
-    for name, seasons in ({season: [season] for season in SCORED} | SPANS).items():
-        table = score(history, {name: openings.filter(pl.col("season").is_in(seasons))}, name)
+    spans = {season: [season] for season in SCORED} | SPANS
+    entries = {name: openings.filter(pl.col("season").is_in(span)) for name, span in spans.items()}
+    # A list made in hindsight names the undrafted players who went on to play.
+    debuts = history.player_games.group_by("player_id").agg(debut=pl.min("season"))
+    careers = history.players.join(debuts, "player_id").rename({"player_id": "nba_id"})
+    entries["all, undrafted newcomers unrated"] = openings.join(careers, "nba_id").filter(
+        pl.col("draft_pick").is_not_null() | (pl.col("debut") < pl.col("season"))
+    )
+    for name, entry in entries.items():
+        table = score(history, {name: entry}, name)
         yield {"seasons": name} | {
             measure: f"{value:.3f} ({low:.3f} to {high:.3f})"
             for measure, value, low, high in table.select("measure", "value", "low", "high").rows()
@@ -75,10 +82,10 @@ def inputs(history: History) -> Iterator[Row]:
     unlisted = replace(history, players=history.players.clear())
     full = _openings(history, shipped())
     for name, seen, depth in [
-        ("everything", history, 4),
+        ("everything", history, SEASONS_USED),
         ("two earlier seasons", history, 2),
         ("one earlier season", history, 1),
-        ("no player list", unlisted, 4),
+        ("no player list", unlisted, SEASONS_USED),
         ("no earlier seasons", history, 0),
         ("neither", unlisted, 0),
     ]:
@@ -88,15 +95,15 @@ def inputs(history: History) -> Iterator[Row]:
 def intervals(history: History) -> Iterator[Row]:
     """How the forecast's real errors compare in size with those that its draws claim.
 
-    The rest of the season is split into odd and even games, and each half estimates every player's
-    error. Their noise is independent, so the product of the two estimates measures true error alone.
-    The same product is worked out for the errors in the draws.
+    The rest of the season is dealt into folds of games, and each estimates every player's error.
+    Their noise is independent, so products of different folds measure true error alone. The same
+    products are worked out for the errors in the draws.
     """
     found = pl.concat(
         _error_products(history, season, share, depth)
         for season in SCORED
         for share in STOPS
-        for depth in (4, 0)
+        for depth in (SEASONS_USED, 0)
     )
     net, usual = pl.col("part") == "net", pl.col("depth") > 0
     groups = {"net": net, "offence": pl.col("part") == "offense"}
@@ -140,7 +147,7 @@ def _prepared(history: History, season: str, sets: pl.DataFrame, depth: int) -> 
 
 def _openings(history: History, sets: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(
-        opening_ratings(_prepared(history, season, sets, 4), history.players, season)
+        opening_ratings(_prepared(history, season, sets, SEASONS_USED), history.players, season)
         for season in SCORED
     )
 
@@ -151,7 +158,7 @@ def _compared(
     seen: History,
     sets: pl.DataFrame,
     full: pl.DataFrame,
-    depth: int = 4,
+    depth: int = SEASONS_USED,
 ) -> Row:
     """Scores on `history` of a forecast that knows `seen`; `full` is the whole model's opening."""
     openings, later = [], []
@@ -201,15 +208,18 @@ def _error_products(history: History, season: str, share: float, depth: int) -> 
     rated = on_court.list.eval(pl.element().is_in(made.players.implode())).list.all()
     design = offense_defense(rest.stints.filter(rated), players=made.players)
 
-    def estimated_errors(half: int) -> dict[str, Floats]:
-        equations = Sums.of(design.take(np.flatnonzero(design.games % 2 == half))).equations()
-        gram = equations.gram
-        pulls = np.column_stack([equations.moments - gram @ effects, gram @ claimed])
-        system = gram + PROBE_PENALTY * np.eye(len(gram))
-        offense, defense = np.split(linalg.solve(system, pulls, assume_a="pos"), 2)
-        return {"offense": offense, "defense": defense, "net": offense + defense}
-
-    odd, even = map(estimated_errors, (1, 0))
+    folds = [design.take(np.flatnonzero(design.games % FOLDS == fold)) for fold in range(FOLDS)]
+    equations = [Sums.of(fold).equations() for fold in folds]
+    probe = np.linalg.inv(sum(one.gram for one in equations) + PROBE_PENALTY * np.eye(len(effects)))
+    # Folds × columns × (the real error, then each claimed one)
+    errors = probe @ np.array(
+        [np.column_stack([e.moments - e.gram @ effects, e.gram @ claimed]) for e in equations]
+    )
+    offense, defense = np.split(errors, 2, axis=1)
+    products = {
+        part: values.sum(axis=0) ** 2 - (values**2).sum(axis=0)
+        for part, values in [("offense", offense), ("defense", defense), ("net", offense + defense)]
+    }
     players = seen.player_games.group_by("player_id").agg(minutes=pl.mean("seconds") / 60)
     players = made.players.to_frame().join(players, "player_id", how="left", maintain_order="left")
     return pl.concat(
@@ -219,10 +229,10 @@ def _error_products(history: History, season: str, share: float, depth: int) -> 
             stop=share,
             depth=depth,
             part=pl.lit(part),
-            real=odd[part][:, 0] * even[part][:, 0],
-            claimed=(odd[part][:, 1:] * even[part][:, 1:]).mean(axis=1),
+            real=values[:, 0],
+            claimed=values[:, 1:].mean(axis=1),
         )
-        for part in odd
+        for part, values in products.items()
     )
 
 
@@ -232,6 +242,8 @@ if __name__ == "__main__":
     parser.add_argument("task", choices=tasks)
     parser.add_argument("data", nargs="?", type=Path, default="../shared/data")
     arguments = parser.parse_args()
-    games = read_games(arguments.data / "seasons", arguments.data / "players.csv")
+    games = read_games(
+        arguments.data / "seasons", arguments.data / "players.csv", season_type="all"
+    )
     table = pl.DataFrame(tasks[arguments.task](games))
     print(table.write_csv(separator="\t", float_precision=3))

@@ -1,7 +1,5 @@
 """What the prior is made from: box-score rates, playing time, age and draft pick."""
 
-from datetime import date
-
 import polars as pl
 
 from ...league import start_year
@@ -61,7 +59,7 @@ def season_totals(history: History) -> pl.DataFrame:
 def age_in(season: str) -> pl.Expr:
     """On 1 February, as is the custom. Null where the player list has no birth date or draft."""
     year = start_year(season)
-    exact = (pl.lit(date(year + 1, 2, 1)) - pl.col("birth_date")).dt.total_days() / 365.25
+    exact = (pl.date(year + 1, 2, 1) - pl.col("birth_date")).dt.total_days() / 365.25
     return exact.fill_null(USUAL_DRAFT_AGE + year - pl.col("draft_year"))
 
 

@@ -13,12 +13,12 @@ from ..plus_minus.summary import Rated, summarise
 from .coefficients import scaled, weigh
 from .preseason import Preseason, centred
 
-# A possession's points vary by about 115 per 100, so the ridge takes a true effect to lie
-# 115 / √penalty from its prior.
-SPREADS = np.array([[115.0], [115.0]])
+# A true effect lies about SPREAD / √penalty from its prior. In theory both would be the noise of a
+# possession, 115; these give errors of the size found in 2018-19 to 2022-23.
+SPREADS = np.array([[150.0], [90.0]])
 
 REPLACEMENT_LEVEL = -2.0  # Box Plus/Minus's, and the Hoop Impact Bench's for an unrated player
-POINTS_PER_WIN = 34.0  # wins against point difference, over the teams of 2016-17 to 2024-25
+POINTS_PER_WIN = 34.75  # wins against point difference, over the teams of 2016-17 to 2024-25
 # Early in a season, the average player is partly that of earlier ones.
 EARLIER_WEIGHT = 0.02
 # A player list may leave out this share of the season's minutes before the site says so.
