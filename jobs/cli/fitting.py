@@ -11,6 +11,7 @@ import typer
 
 import ratings
 from ratings.models.plus_minus.fitting import Model
+from ratings.models.plus_minus.tuning import FOLDS
 from ratings.publish import formats as f
 from ratings.publish.curve import penalty_text
 from ratings.warehouse.connection import open_published, value
@@ -97,6 +98,8 @@ class Printer:
         self._players(table)
 
     def fit(self, sample: Sample, model: Model, curve: Path | None, **options: Any) -> ratings.Fit:
+        if curve:
+            options.setdefault("folds", FOLDS)
         fitted = ratings.fit(sample.stints, model, players=sample.players, **options)
         penalty = "" if fitted.penalty is None else f", λ = {penalty_text(fitted.penalty)}"
         notes = [INTERVALS[fitted.intervals]]
@@ -109,6 +112,8 @@ class Printer:
             if curve:
                 curve.write_text(ratings.curve_svg(tuning), encoding="utf-8")
                 notes.append(f"The curve is in {curve}.")
+        elif model == "ridge" and "penalty" not in options:
+            notes.append("There are too few games to tune λ, so it is the NBA's usual one.")
         if model == "apm":
             pooled = int(fitted.table["baseline"].sum())
             zero = f"baseline of {f.counted(pooled, 'player')}" if pooled else "average player"

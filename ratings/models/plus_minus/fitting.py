@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from ...errors import RatingsError
+from ..penalty import DEFAULT_PENALTY
 from .bootstrap import draw_effects
 from .design import Design, Floats, offense_defense, signed
 from .elastic_net import elastic_path
@@ -29,6 +30,7 @@ Intervals = Literal["published", "sampling", "none"]
 
 BASELINE_MINUTES = 250
 DEFAULT_MIX = 0.5
+FEWEST_POSSESSIONS = 2_000  # about 20 games. With fewer, cross-validation picks λ at random.
 LIMITS = {
     "penalty": (0.01, 1e12),
     "mix": (0, 1),
@@ -69,7 +71,7 @@ def fit(
     min_minutes: float = 0,
     intervals: Intervals | None = None,
     draws: int = 1000,
-    folds: int = FOLDS,
+    folds: int | None = None,
     seed: int = 0,
 ) -> Fit:
     """Rate the players in `stints`, in points per 100 possessions.
@@ -80,7 +82,8 @@ def fit(
     players: `player_id` and `name`, to put names in the table.
     form: offence and defence apart, or one `signed` rating for each player.
     weighted: by possessions; otherwise every stint counts alike.
-    penalty: λ; by default, the best in cross-validation over `folds` folds of whole games.
+    penalty: λ; by default, the best in cross-validation over `folds` (10) folds of whole games.
+        Ridge on very little data takes the NBA's usual λ instead, unless `folds` is given.
     mix: the elastic net's share of lasso, 0.5 by default.
     baseline_minutes: `apm` pools the players under this, 250 by default, and rates them zero.
     min_minutes: players under this are rated but not ranked.
@@ -128,8 +131,10 @@ def fit(
     if model == "apm":
         solved = _least_squares(design, table, drawing)
     else:
+        if penalty is None and not (share or folds):
+            penalty = _untuned_penalty(stints, design)
         if penalty is None:
-            tuning = cross_validate(design, seed, share, folds)
+            tuning = cross_validate(design, seed, share, folds or FOLDS)
             penalty = tuning.penalty
         solved = (
             _net(design, penalty, share, drawing) if share else _ridge(design, penalty, drawing)
@@ -146,6 +151,14 @@ def fit(
         "rank", "net", "player_id", descending=[False, True, False], nulls_last=True
     )
     return Fit(table, solved.home_advantage, penalty, tuning, drawing.intervals, drawn)
+
+
+def _untuned_penalty(stints: pl.DataFrame, design: Design) -> float | None:
+    """The usual ridge penalty, in the design's weights, if the stints are too few to tune one."""
+    possessions = (stints["home_possessions"] + stints["away_possessions"]).to_numpy().mean() / 2
+    if possessions * stints.height >= FEWEST_POSSESSIONS and design.game_count > 1:
+        return None
+    return float(DEFAULT_PENALTY * design.weights.mean() / possessions)
 
 
 def _ridge(design: Design, penalty: float, drawing: _Drawing) -> _Solved:

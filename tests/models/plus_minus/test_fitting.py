@@ -152,6 +152,14 @@ def test_players_who_never_sit_apart_are_equal_in_ridge_and_named_by_least_squar
         ratings.fit(TWINS, "apm", form="signed", baseline_minutes=500)
 
 
+@pytest.mark.parametrize("games", [1, 3])
+def test_a_few_games_take_the_usual_penalty(games):
+    few = STINTS.head(14 * games)
+    weighted, unweighted = ratings.fit(few), ratings.fit(few, weighted=False)
+    assert (weighted.penalty, weighted.tuning) == (pytest.approx(3000), None)
+    assert unweighted.table["net"].std() == pytest.approx(weighted.table["net"].std(), rel=0.4)
+
+
 GOOD = ([1, 2], [3, 4], 5, 5, 4, 6)
 
 
@@ -170,7 +178,7 @@ GOOD = ([1, 2], [3, 4], 5, 5, 4, 6)
         (table_of(GOOD, ([1, 2], [3, None], 5, 5, 4, 6)), {}, "away_players lacks a player"),
         (table_of(GOOD, ([1, 2], [3, 1], 5, 5, 4, 6)), {}, "listed twice"),
         (table_of(*[([n], [-n], 1, 1, 1, 1) for n in range(1, 2502)]), {}, "at most 5,000"),
-        (STINTS.head(14), {}, "at least two games"),
+        (STINTS.head(14), {"folds": 5}, "at least two games"),
         (STINTS.head(14), {"model": "apm"}, "Lower the baseline minutes"),
         (STINTS.head(14), {"model": "apm", "baseline_minutes": 0}, "too few stints"),
         (
