@@ -1,6 +1,7 @@
 """The site's size, and a night's rendering as the archive grows to 2,000 snapshots.
 
 python -m benchmarks.site HOME, where HOME holds a replayed season.
+A night is the best of three, so it leaves out imports and compiling the templates.
 """
 
 import argparse

@@ -37,7 +37,7 @@ MODELS = (
     Model(
         key="forecast",
         label="Forecast",
-        title="Forecast ability",
+        title="Current ability",
         about="Our best estimate of how good each player is today, in points per 100 possessions. "
         "It adds the box score and earlier seasons to this season's plus-minus.",
         page="forecast.html",
