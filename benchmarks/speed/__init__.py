@@ -1,0 +1,1 @@
+"""Our speed beside the peers, and against our own targets."""

@@ -1,0 +1,63 @@
+"""Every public call of the library, on a small input and a large one."""
+
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+
+import polars as pl
+
+import ratings
+
+from .inputs import FIRST_DAY, PUBLISHED, SEASON, Inputs
+from .report import Row, check, growth
+from .scale import SHRINK_ROWS, shots_file
+from .timing import fastest, once
+
+MID_JANUARY = date(2025, 1, 15)
+
+
+def library(inputs: Inputs) -> Row:
+    """Each call on a large input, beside a small one.
+
+    Large is nine seasons, or a season's files for `read_games`, or a million shooters. Small is
+    the first three weeks of 2024-25, or 44 games' files, or 500 shooters.
+    """
+    seasons = inputs.data / "seasons"
+    large = _calls(inputs, "1946-01-01", None, seasons / SEASON, SHRINK_ROWS)
+    small = _calls(inputs, FIRST_DAY, "2024-11-11", inputs.data / "live" / "games", 500)
+    public = {name for name in ratings.__all__ if name.islower()}
+    check(public <= set(large), f"every function is timed, but for {public - set(large)}.")
+    for name in large:
+        usual = fastest(once, small[name], enough=1)  # first, as it may import
+        yield growth(f"`{name}`", fastest(once, large[name], enough=1), usual)
+
+
+def _calls(
+    inputs: Inputs, first: str, last: str | None, files: Path, shooters: int
+) -> dict[str, Callable[[], object]]:
+    database, own = inputs.imported() / PUBLISHED, inputs.scratch / f"stints-{first}.parquet"
+    history = ratings.read_database(database, first=first, last=last)
+    stints, players = history.stints, history.players
+    stints.write_parquet(own)
+    fit = ratings.fit(stints, players=players)
+    one, another = fit.table["player_id"].head(2)
+    shots = pl.read_csv(shots_file(inputs, shooters))
+    return {
+        "read_database": lambda: ratings.read_database(database, first=first, last=last),
+        "read_games": lambda: ratings.read_games(files),
+        "read_stints": lambda: ratings.read_stints(own),
+        "find_player": lambda: ratings.find_player(fit.table, "Nikola Jokic"),
+        "on_off": lambda: ratings.on_off(stints, players),
+        "fit": lambda: ratings.fit(stints, players=players),
+        "Fit.contrast": lambda: fit.contrast(one, another),
+        "Fit.statistic": lambda: fit.statistic(fit.column(one) + fit.column(another)),
+        "Fit.rating_range": fit.rating_range,
+        "Fit.rank_distribution": lambda: fit.rank_distribution(one),
+        "Fit.chance_of_top": fit.chance_of_top,
+        "curve_svg": lambda: ratings.curve_svg(fit.tuning),
+        "project_shooting": lambda: ratings.project_shooting(history, as_of=MID_JANUARY),
+        "empirical_bayes": lambda: ratings.empirical_bayes(shots),
+        "james_stein": lambda: ratings.james_stein(shots),
+        "normal_posterior": lambda: ratings.normal_posterior(shots, 0.36, 0.001),
+        "talent_prior": lambda: ratings.talent_prior(shots),
+    }

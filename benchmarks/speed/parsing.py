@@ -1,0 +1,162 @@
+"""A season of play-by-play to stints, and its whole import, beside pbpstats."""
+
+import json
+import tarfile
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+import polars as pl
+
+from ratings.court.derive import derive
+from ratings.court.tables import Derived
+from ratings.league import season_of
+from ratings.sources.actions import ACTIONS, read_actions
+from ratings.sources.batch import Batch
+from ratings.sources.files import read_paths
+from ratings.sources.starters import read_starters
+from ratings.sources.v2 import COLUMNS, read_v2
+from ratings.warehouse.connection import open_published, value
+
+from .inputs import PUBLISHED, SEASON, Inputs
+from .pbpstats_peer import parse_season
+from .report import NoPeer, Row, check, faster
+from .timing import Timing, command, fastest, once
+
+PARSE_TARGET, IMPORT_TARGET = 50, 15
+# For each quantity: how far apart two answers may be, and the share that must be that close.
+TOLERANCES = {"points": (0, 0.999), "seconds": (1, 0.98), "possessions": (2, 0.98)}
+
+
+def v2(inputs: Inputs) -> Row:
+    """The 2024-25 regular season in PlayByPlayV2, beside pbpstats.
+
+    pbpstats reads only JSON, one file a game, in one process. It is timed once, in a running
+    process, to sums for each lineup; "in memory" leaves out its reading and decoding. Our stints
+    also come with player lines and checks. The import is the command, into an empty home, and
+    also reads the game list and box scores, reconciles, stores and publishes.
+    """
+    season = inputs.data / "seasons" / SEASON
+    parquet = season / "playbyplay.parquet"
+    table = pl.read_parquet(parquet).select(COLUMNS.names()).cast(COLUMNS)
+    yield from _beside_pbpstats(
+        inputs,
+        inputs.peer(pbpstats_on_v2),
+        lambda: [read_v2(table)],
+        {"Parquet file": parquet, "The same JSON files": _v2_files(inputs)},
+        [parquet, season / "games.csv", season / "player_gamelogs.csv.gz"],
+    )
+
+
+def livedata(inputs: Inputs) -> Row:
+    """The 2021-22 regular season in liveData, beside pbpstats.
+
+    Both read the same JSON files, one a game, and the timings are otherwise as for V2. The import
+    also reads the schedule. These games have no box scores, so only final scores are reconciled.
+    """
+    folder = inputs.prepared("livedata", partial(_unpack_livedata, inputs.data))
+    table = pl.read_parquet(folder / "actions.parquet")
+    yield from _beside_pbpstats(
+        inputs,
+        inputs.peer(lambda _: parse_season(folder / "games", live=True)),
+        lambda: [read_actions(table)],
+        {"The same JSON files": folder / "games"},
+        [folder / "games", folder / "scheduleLeagueV2.json"],
+    )
+
+
+@cache
+def pbpstats_on_v2(inputs: Inputs) -> Timing:
+    return parse_season(_v2_files(inputs), live=False)
+
+
+def _beside_pbpstats(
+    inputs: Inputs,
+    peer: Timing | NoPeer,
+    from_table: Callable[[], list[Batch]],
+    files: dict[str, Path],
+    imported: list[Path],
+) -> Row:
+    no_corrections = read_starters(inputs.scratch / "absent.csv")
+    in_memory = fastest(once, lambda: _derive(from_table(), no_corrections))
+    derived, bare_peer = in_memory.result, peer
+    if isinstance(peer, Timing):
+        yield from _agreement(derived, peer)
+        bare_peer = peer - peer.result.decoding
+    yield faster("Table in memory to stints", in_memory, bare_peer, PARSE_TARGET)
+
+    for name, path in files.items():
+        ours = fastest(once, lambda path: _derive(list(read_paths([path])), no_corrections), path)
+        check(ours.result.stints.equals(derived.stints), f"{name} gives the table's stints.")
+        yield faster(f"{name} to stints", ours, peer, PARSE_TARGET)
+
+    ours = fastest(lambda: command(inputs.fresh_home(), "import", *imported))
+    with open_published(inputs.scratch / "home" / PUBLISHED) as con:
+        stored = value(con, "SELECT count(*) FROM games WHERE status = 'ok' AND game_id ^@ '002'")
+    games = derived.verdicts.height
+    yield check(stored >= 0.99 * games, f"the import trusts {stored:,} of {games:,} games (99%).")
+    yield faster("`ratings import`", ours, peer, IMPORT_TARGET)
+
+
+def _derive(batches: list[Batch], corrections: pl.DataFrame) -> Derived:
+    games = pl.concat(batch.listings for batch in batches)
+    games = games.with_columns(season=pl.lit(season_of(games["game_id"][0])))
+    return derive(
+        games.select("game_id", "season", "^(home|away)_.*$"),
+        pl.concat(batch.events for batch in batches).drop("description"),
+        Batch().box_scores.drop("edited"),
+        corrections,
+    )
+
+
+def _agreement(derived: Derived, peer: Timing) -> Row:
+    lines = derived.player_games.drop_nulls("seconds")
+    teams = lines.group_by("game_id", "team_id").agg(
+        pl.sum("points"), possessions=pl.sum("offensive_possessions") / 5
+    )
+    trusted, theirs = set(lines["game_id"]), peer.result
+    for name, table in {"points": teams, "seconds": lines, "possessions": teams}.items():
+        owner = "team" if table is teams else "player"
+        ours = {(game, who): n for game, who, n in table["game_id", f"{owner}_id", name].rows()}
+        gap, needed = TOLERANCES[name]
+        close = [
+            abs(ours.get(key, 0) - amount) <= gap
+            for key, amount in getattr(theirs, name).items()
+            if key[0] in trusted and key[1]
+        ]
+        share = sum(close) / len(close)
+        yield check(
+            share >= needed,
+            f"{name} are within {gap} in {share:.2%} of {len(close):,} {owner}-games "
+            f"({needed:.1%} needed).",
+        )
+    causes = ", ".join(f"{count} {cause}" for cause, count in theirs.failures.most_common())
+    yield (
+        f"Of {derived.verdicts.height:,} games we give stints for {len(trusted):,}. pbpstats stops "
+        f"on {theirs.failures.total()} ({causes or 'none'}); only its time until it stops counts."
+    )
+
+
+def _v2_files(inputs: Inputs) -> Path:
+    def write(folder: Path) -> None:
+        table = pl.read_parquet(inputs.data / "seasons" / SEASON / "playbyplay.parquet")
+        for (game_id,), rows in table.group_by("GAME_ID"):
+            result = {"name": "PlayByPlay", "headers": rows.columns, "rowSet": rows.rows()}
+            (folder / f"stats_{game_id}.json").write_text(json.dumps({"resultSets": [result]}))
+
+    return inputs.prepared("v2", write)
+
+
+def _unpack_livedata(data: Path, folder: Path) -> None:
+    with tarfile.open(data / "live" / "season_2021-22_trimmed.tar.xz") as archive:
+        for member in archive:
+            if member.name.startswith(("playbyplay_002", "schedule")):
+                to = folder if member.name.startswith("schedule") else folder / "games"
+                archive.extract(member, to, filter="data")
+    games = (json.loads(file.read_bytes())["game"] for file in sorted(folder.glob("games/*")))
+    pl.concat(
+        pl.DataFrame(game["actions"], ACTIONS, strict=False).with_columns(
+            gameId=pl.lit(game["gameId"])
+        )
+        for game in games
+    ).write_parquet(folder / "actions.parquet")
