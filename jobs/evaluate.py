@@ -33,12 +33,11 @@ def open_scorecard(
     """Read what is to be scored, and say what is not. No lock is held, so a night can still run."""
     others = _read_files(files)
     with open_published(home.database) as con:
-        stored = value(
-            con,
-            "SELECT list(DISTINCT season ORDER BY season) FROM games "
-            "WHERE status = 'ok' AND season_type = 'regular'",
-        )
-        seasons, notes = choose_seasons(stored or [], asked, others)
+        stored = con.execute(
+            "SELECT season, count(*) FROM games WHERE status = 'ok' AND season_type = 'regular' "
+            "GROUP BY season ORDER BY season"
+        ).fetchall()
+        seasons, notes = choose_seasons(dict(stored), asked, others)
         needed = {name for season in seasons for name in (*seasons_before(season), season)}
         history = read_history(con, needed)
         left_out = value(

@@ -43,7 +43,7 @@ def evaluate(
     files: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE...]", help="CSVs of season,nba_id,rating, made before each season."
+            metavar="FILE", help="CSVs of season,nba_id,rating, made before each season."
         ),
     ] = None,
     season: Annotated[
@@ -56,7 +56,12 @@ def evaluate(
         ),
     ] = None,
     part: Annotated[
-        list[PartName] | None, typer.Option(help="May be repeated. By default all three.")
+        list[PartName] | None,
+        typer.Option(
+            "--part",
+            metavar="PART",
+            help="preseason, in-season or shooting; may be repeated. By default all.",
+        ),
     ] = None,
     store: Annotated[
         bool, typer.Option(help="Keep the results, in place of the last ones, for the site.")
@@ -129,7 +134,7 @@ def _print(part: "Part", format: Format) -> None:
 def _entries(rows: list[Record], measure: Measure, format: Format) -> None:
     heading = ["Entry", measure.label, "95% interval"]
     if rows[0]["reference"]:
-        heading += [f"Less {rows[0]['reference']}", "Paired 95% interval"]
+        heading += [f"Gap to {rows[0]['reference']}", "Paired 95% interval"]
     lines = [
         [
             row["entry"],

@@ -14,7 +14,7 @@ from . import games, preseason, shooting
 from .in_season import Progress, conditions, walk
 from .openings import FORECAST, LAST_RAPM, LAST_TEAM, ZERO, openings, season_before
 
-# A season's team margins are too noisy to pool with those of one that is this many times longer.
+# A season is too short to stand beside one that is this many times longer.
 LONGER = 2
 WHOLE = 0.98  # of a season's scheduled games, which allows for a few in quarantine
 
@@ -41,12 +41,12 @@ class Scorecard:
         counts = {season: self._games(season).height for season in self.seasons}
         seasons = [s for s, count in counts.items() if count * LONGER > max(counts.values())]
         notes = [
-            f"{season} is left out: its {count:,} games are too few to stand beside the others."
-            for season, count in counts.items()
+            f"{season} is left out: it has too few games to stand beside the others."
+            for season in counts
             if season not in seasons
         ]
         notes += [
-            f"{season} has only {counts[season]:,} games, so luck makes every error larger."
+            f"{season} has under half its games, so luck makes every error larger."
             for season in seasons
             if counts[season] * LONGER < self._scheduled(season)
         ]
@@ -64,6 +64,8 @@ class Scorecard:
             games=sum(counts[season] for season in seasons),
             reference=pl.lit(reference),
         )
+        if scores["games"][0] < games.FEWEST_GAMES:
+            scores = scores.with_columns(pl.selectors.ends_with("low", "high") * None)
         return Part("preseason", seasons, scores, notes + self._first_seasons(seasons))
 
     def in_season(self) -> Part:
@@ -121,8 +123,8 @@ class Scorecard:
         """An entry's ratings. In a season of which it knows nothing, it rates everyone alike."""
         known = [self._openings[s][name] for s in seasons if name in self._openings[s]]
         key = "team_id" if name == LAST_TEAM else "nba_id"
-        nobody = pl.DataFrame({"season": seasons}).with_columns(pl.lit(None, pl.Int32).alias(key))
-        nobody = nobody.with_columns(rating=0.0)
+        # A row that matches no one keeps the season among those scored.
+        nobody = pl.DataFrame({"season": seasons, key: 0, "rating": 0.0}).cast({key: pl.Int32})
         return pl.concat([*known, nobody], how="diagonal_relaxed")
 
     def _games(self, season: str) -> pl.DataFrame:
@@ -152,9 +154,9 @@ def _completed(predictions: pl.DataFrame, played: pl.DataFrame) -> pl.DataFrame:
 
 
 def choose_seasons(
-    stored: Sequence[str], asked: Sequence[str], others: Mapping[str, pl.DataFrame]
+    stored: Mapping[str, int], asked: Sequence[str], others: Mapping[str, pl.DataFrame]
 ) -> tuple[list[str], list[str]]:
-    """The seasons to score, and notes on those passed over."""
+    """The seasons to score, and notes on those passed over. `stored` counts each one's games."""
     if not stored:
         raise RatingsError("No regular-season games are stored. Add some with `ratings import`.")
     if absent := [season for season in asked if season not in stored]:
@@ -171,7 +173,10 @@ def choose_seasons(
             notes.append(f"Not scored, as {name} has no ratings for them: {', '.join(unrated)}.")
         seasons = [season for season in seasons if season in rated]
     following = [season for season in seasons if season_before(season) in stored]
-    if following and not asked and following != seasons:
-        first = ", ".join(season for season in seasons if season not in following)
-        return following, [*notes, f"Not scored, as the season before is not stored: {first}."]
+    first = [season for season in seasons if season not in following]
+    # A first season shows the models at their worst, but is better than a handful of games.
+    enough = LONGER * sum(stored[s] for s in following) > sum(stored[s] for s in first)
+    if first and enough and not asked:
+        notes.append(f"Not scored, as the season before is not stored: {', '.join(first)}.")
+        return following, notes
     return seasons, notes

@@ -1,4 +1,4 @@
 -- The forecasts of the latest $seasons seasons that have any, so that the page's cost stays level.
 FROM scored_games
 QUALIFY dense_rank() OVER (ORDER BY season DESC) <= $seasons
-ORDER BY entry = 'home court only', entry, game_id
+ORDER BY entry, game_id

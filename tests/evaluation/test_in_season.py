@@ -6,7 +6,7 @@ import pytest
 import ratings
 from ratings.evaluation import openings
 from ratings.evaluation.in_season import walk
-from ratings.evaluation.scorecard import Scorecard
+from ratings.evaluation.scorecard import Scorecard, choose_seasons
 from ratings.models.forecast.preseason import prepare
 from ratings.simulation.season import Season
 from tests.support.homes import write_files
@@ -108,3 +108,9 @@ def test_a_season_just_begun_is_not_pooled_with_whole_ones_in_the_preseason_scor
     part = Scorecard(history.until(THIS.days[3]), [LAST.name, THIS.name]).preseason()
     assert part.seasons == [LAST.name]
     assert "2024-25 is left out" in part.notes[0]
+
+
+def test_a_first_season_is_scored_by_default_only_when_little_follows_it():
+    assert choose_seasons({"2023-24": 1230, "2024-25": 700}, [], {})[0] == ["2024-25"]
+    assert choose_seasons({"2023-24": 1230, "2024-25": 30}, [], {})[0] == ["2023-24", "2024-25"]
+    assert choose_seasons({"2023-24": 1230, "2024-25": 700}, ["2023-24"], {}) == (["2023-24"], [])

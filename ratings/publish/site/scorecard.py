@@ -92,7 +92,10 @@ def _table(scores: pl.DataFrame, by: str, drawn: str, undrawn: str = "") -> Tabl
     has_bar = pl.col("measure").eq(drawn) & pl.col("entry").ne(undrawn)
     has_bar &= pl.col("difference_low") < pl.col("difference_high")
     ends = scores.filter(has_bar).select(GAPS)
-    axis = charts.covering(*ends, pl.Series([0]), label=_tick, ticks=2, finest=0.1)
+    axis = charts.covering(*ends, pl.Series([0]), label=_tick, ticks=3, finest=0.1)
+    if by == "entry":
+        error = pl.col("value").filter(pl.col("measure") == drawn).first().over("entry")
+        scores = scores.sort(error, nulls_last=True, maintain_order=True)
     scores = scores.with_columns(bar=pl.when(has_bar).then(charts.bar(axis, "bar", *GAPS)))
     lines = {name: {row.measure: row for row in line} for name, line in rows_by(scores, by).items()}
     reference = next(iter(scores.filter(measure=drawn)["reference"]), "")

@@ -101,6 +101,9 @@ def test_a_few_days_of_one_season(tmp_path, days):
     assert "home court only" in result.out and "last season's" not in result.out
     for note in ("2023-24 is not stored", "more than 30 game days", "needs an earlier season"):
         assert note in result.err
+    assert query(home, "SELECT count(low), count(difference_high) FROM evaluation_scores") == [
+        (0, 0)
+    ]
     assert "Nothing could" in ratings(home, "evaluate", "--part", "shooting", code=2).err
 
 
