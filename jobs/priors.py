@@ -8,8 +8,7 @@ from typing import get_type_hints
 import polars as pl
 
 from ratings.league import season_name, start_year
-from ratings.models.estimates import Priors, prepare
-from ratings.models.forecast.preseason import SEASONS_USED
+from ratings.models.estimates import SEASONS_USED, Priors, prepare
 from ratings.warehouse.connection import Connection
 from ratings.warehouse.history import read_history
 from ratings.warehouse.recipes import Recipe

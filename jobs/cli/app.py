@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Callable
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
@@ -70,6 +71,8 @@ def choose_home(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", write_through=False)
     log, console = logging.getLogger("ratings"), logging.StreamHandler()
     log.addHandler(console)
     try:

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -12,6 +13,9 @@ from ratings.errors import RatingsError
 from ratings.publish.formats import MISSING, markdown_text, one_line, spreadsheet_text
 
 from .options import Format
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Row = Sequence[object]
 
@@ -22,6 +26,16 @@ FIGURE_STARTS = tuple("0123456789+−<>" + MISSING)
 def show(columns: Sequence[str], rows: Iterable[Row], format: Format) -> None:
     """CSV and JSON keep every digit; a table and Markdown round to four decimals."""
     PRINTERS[format](columns, rows)
+
+
+def show_frame(table: "pl.DataFrame", format: Format) -> None:
+    """Like `show`, and several times faster for a long CSV."""
+    from ratings.publish.spreadsheets import for_spreadsheets
+
+    if format is Format.CSV and not any(kind.is_nested() for kind in table.dtypes):
+        sys.stdout.write(for_spreadsheets(table).write_csv())
+    else:
+        show(table.columns, table.iter_rows(), format)
 
 
 def _table(columns: Sequence[str], rows: Iterable[Row]) -> None:

@@ -28,8 +28,8 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="A name, a part of one
 RATING: Wording = {
     "Net": lambda r: f.signed(r["net"]),
     "95% interval": lambda r: f.signed_range(r["net_low"], r["net_high"]),
-    "Offence": lambda r: f.signed(r["offense"]),
-    "Defence": lambda r: f.signed(r["defense"]),
+    "Offense": lambda r: f.signed(r["offense"]),
+    "Defense": lambda r: f.signed(r["defense"]),
     "Rank range": lambda r: f.whole_range(r["rank_low"], r["rank_high"]),
     "Possessions": lambda r: f.whole(r["possessions"]),
 }

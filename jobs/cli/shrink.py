@@ -9,7 +9,7 @@ import typer
 from ratings.errors import RatingsError
 
 from .options import Format, FormatOption
-from .output import show
+from .output import show_frame
 
 if TYPE_CHECKING:
     import polars as pl
@@ -48,8 +48,7 @@ def shrink(
     table = _read(file)
     shots = table.select("made", "attempts")
     shrunk = james_stein(shots, toward) if method is Method.JAMES_STEIN else empirical_bayes(shots)
-    answer = table.hstack(shrunk.select(ADDED))
-    show(answer.columns, answer.iter_rows(), format)
+    show_frame(table.hstack(shrunk.select(ADDED)), format)
 
 
 def _read(file: Path) -> "pl.DataFrame":

@@ -8,7 +8,11 @@ from .forecast import season as forecast
 from .history import History
 from .plus_minus import rapm
 from .plus_minus.summary import Rated
+from .shooting import records as shooting_records
 from .shooting import season as shooting
+
+# How many earlier seasons `prepare` needs.
+SEASONS_USED = max(forecast_preseason.SEASONS_USED, shooting_records.SEASONS_USED)
 
 
 @dataclass(frozen=True)

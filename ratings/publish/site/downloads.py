@@ -1,8 +1,6 @@
 """The public views as CSV, JSON and Parquet."""
 
-import polars as pl
-
-from ..formats import spreadsheet_text
+from ..spreadsheets import for_spreadsheets
 from .writer import Site
 
 # Each is a view, and the attribute of `Edition` that holds it.
@@ -16,14 +14,6 @@ TABLES = {
 def write(site: Site) -> None:
     for name in TABLES:
         table = getattr(site.edition, name).with_columns(simulated=site.edition.simulated)
-        _for_spreadsheets(table).write_csv(site.path(f"downloads/{name}.csv"))
+        for_spreadsheets(table).write_csv(site.path(f"downloads/{name}.csv"))
         table.write_json(site.path(f"downloads/{name}.json"))
         table.write_parquet(site.path(f"downloads/{name}.parquet"))
-
-
-def _for_spreadsheets(table: pl.DataFrame) -> pl.DataFrame:
-    return table.with_columns(
-        pl.col(name).replace({text: spreadsheet_text(text) for text in table[name].unique()})
-        for name in ("name", "team")
-        if table.height
-    )
