@@ -20,7 +20,7 @@ from ratings.models.forecast.points import THREE_POINT_LUCK
 from ratings.models.forecast.preseason import SEASONS_USED, Preseason, opening_ratings, prepare
 from ratings.models.forecast.season import forecast, net_ratings
 from ratings.models.history import History
-from ratings.models.plus_minus.design import Floats, offense_defense
+from ratings.models.plus_minus.design import offense_defense
 from ratings.models.plus_minus.equations import Sums
 
 CHOSEN_ON = ["2020-21", "2021-22", "2022-23"]

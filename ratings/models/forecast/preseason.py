@@ -8,6 +8,7 @@ import polars as pl
 from ...league import season_name, start_year
 from ..history import History
 from ..plus_minus.design import Floats
+from ..plus_minus.threads import one_thread
 from .coefficients import choose, scaled, shipped
 from .evidence import Evidence
 from .features import age_in
@@ -23,6 +24,7 @@ class Preseason:
     totals: pl.DataFrame
     court: pl.DataFrame
     coefficients: pl.DataFrame
+    seasons: pl.DataFrame  # `season, games` for each of `seasons_before`
 
     @property
     def evidence(self) -> Evidence:
@@ -36,11 +38,14 @@ def seasons_before(season: str) -> list[str]:
     return [season_name(start_year(season) - back) for back in range(SEASONS_USED, 0, -1)]
 
 
+@one_thread()
 def prepare(earlier: History, season: str) -> Preseason:
     evidence = earlier_evidence(earlier, season)
     court = {"terms": np.concatenate(evidence.court), "explained": evidence.explained.ravel()}
     coefficients = choose(shipped(), season, evidence.is_informed)
-    return Preseason(evidence.totals, pl.DataFrame(court), coefficients)
+    seasons = [(name, (earlier.games["season"] == name).sum()) for name in seasons_before(season)]
+    stored = pl.DataFrame(seasons, schema=["season", "games"], orient="row")
+    return Preseason(evidence.totals, pl.DataFrame(court), coefficients, stored)
 
 
 def earlier_evidence(history: History, season: str) -> Evidence:

@@ -10,6 +10,7 @@ from ..plus_minus.bootstrap import draw_effects
 from ..plus_minus.design import Floats
 from ..plus_minus.ridge import Draws, Ridge
 from ..plus_minus.summary import Rated, summarise
+from ..plus_minus.threads import one_thread
 from .coefficients import scaled, weigh
 from .preseason import Preseason, centred
 
@@ -62,12 +63,14 @@ def forecast(history: History, preseason: Preseason) -> Forecast:
     return Forecast(prior, court, replace(fit, effects=fitted.ravel()))
 
 
+@one_thread()
 def net_ratings(history: History, preseason: Preseason) -> pl.DataFrame:
     """`player_id, net` as `rate` gives them, without the cost of intervals."""
     made = forecast(history, preseason)
     return made.players.to_frame().with_columns(net=made.effects.sum(axis=0))
 
 
+@one_thread()
 def rate(history: History, preseason: Preseason, draws: int, seed: int) -> Rated:
     """Rate everyone who played in `history`, which is one regular season to date."""
     made = forecast(history, preseason)
@@ -90,6 +93,8 @@ def lacked(history: History, preseason: Preseason) -> list[str]:
     missing = []
     if not preseason.coefficients["earlier_seasons"].all():
         missing.append("earlier seasons")
+    elif not preseason.seasons["games"][-1]:
+        missing.append(f"the {preseason.seasons['season'][-1]} season")
     if undated.height == played.height:
         missing.append("birth dates")
     elif undated["seconds"].sum() > UNLISTED_SHARE * float(played["seconds"].sum()):

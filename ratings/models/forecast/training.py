@@ -15,6 +15,7 @@ from ...errors import RatingsError
 from ..history import History
 from ..plus_minus.design import Floats
 from ..plus_minus.equations import Sums
+from ..plus_minus.threads import one_thread
 from .coefficients import as_set
 from .evidence import TERMS, Evidence
 from .features import FEATURES
@@ -41,6 +42,7 @@ class Lesson:
     games: Floats
 
 
+@one_thread()
 def train(history: History) -> pl.DataFrame:
     """A set of coefficients for each season of `history`, fitted to it and those before it."""
     return fit_sets([*lessons(history, True), *lessons(history, False)])

@@ -110,6 +110,10 @@ def test_an_outdated_player_list_is_reported(current, preseason):
     assert message.startswith(f"birth dates for {rookies['player_id'].n_unique()} of ")
 
 
+def test_a_missing_last_season_is_reported(league, current):
+    assert lacked(current, prepare(league, "2026-27")) == ["the 2025-26 season"]
+
+
 def test_a_few_stray_games_are_not_earlier_seasons(league, current):
     assert lacked(current, prepare(first_games(league, 12), SEASON)) == ["earlier seasons"]
 
