@@ -15,7 +15,7 @@ import polars as pl
 from scipy import linalg
 
 from ratings import read_games
-from ratings.models.history import History
+from ratings.history import History
 from ratings.models.penalty import DEFAULT_PENALTY
 from ratings.models.plus_minus import rapm
 from ratings.models.plus_minus.bootstrap import draw_effects, sampling_pulls
@@ -103,7 +103,7 @@ def by_minutes(season: Season, rng: np.random.Generator) -> Floats:
 
 
 def stars(season: Season, rng: np.random.Generator) -> Floats:
-    """Very skewed offence, whose mean curves upward with minutes a game and whose spread grows."""
+    """Very skewed offense, whose mean curves upward with minutes a game and whose spread grows."""
     share = (season.time["minutes"] / season.time["games"].clip(1) / 36).to_numpy()
     spread = np.array([1.5 + 0.7 * share, np.full_like(share, 1.7)])
     return np.outer([1.3, 0.2], standard(share**2)) + spread * skewed(season, rng, 2)
@@ -158,8 +158,8 @@ def covered(rated: Rated, truth: Floats, rng: np.random.Generator) -> dict[str, 
             for name, rows in zip(("low", "middle", "high"), thirds, strict=True)
         },
         "leaders": inside[np.argsort(-estimate)[:LEADERS]].mean(),
-        "offence": holds("offense", offense).mean(),
-        "defence": holds("defense", defense).mean(),
+        "offense": holds("offense", offense).mean(),
+        "defense": holds("defense", defense).mean(),
         "any_two": contrasts(*rng.integers(len(net), size=(2, PAIRS))),
         "teammates": contrasts(*rng.choice(mates, PAIRS).T),
         "ranks": holds("rank", ranks(net[ranked]), table.filter(ranked)).mean(),
@@ -224,7 +224,7 @@ def population(history: History, repeats: int) -> pl.DataFrame:
         )
         slopes, spreads = measured(later, linalg.block_diag(known, known))
         rows.append((name, slopes[0], spreads[0], slopes[3], spreads[1]))
-    columns = ["season", "offence_slope", "offence_spread", "defence_slope", "defence_spread"]
+    columns = ["season", "offense_slope", "offense_spread", "defense_slope", "defense_spread"]
     table = pl.DataFrame(rows, columns, orient="row")
     return pl.concat([table, table.mean().with_columns(season=pl.lit("mean"))])
 

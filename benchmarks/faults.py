@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from ratings.court.derive import derive
-from ratings.sources.starters import STARTERS
+from ratings.sources.formats.starters import STARTERS
 from ratings.warehouse.frames import read
 
 from .accuracy import PLAYER, imported, markdown

@@ -14,12 +14,12 @@ from scipy.special import erf
 
 from ratings import read_games
 from ratings.evaluation.preseason import UNRATED, game_predictions, score
+from ratings.history import History
 from ratings.models.forecast import features, training
 from ratings.models.forecast.coefficients import choose, shipped
 from ratings.models.forecast.points import THREE_POINT_LUCK
 from ratings.models.forecast.preseason import SEASONS_USED, Preseason, opening_ratings, prepare
 from ratings.models.forecast.season import forecast, net_ratings
-from ratings.models.history import History
 from ratings.models.plus_minus.design import offense_defense
 from ratings.models.plus_minus.equations import Sums
 

@@ -12,8 +12,8 @@ import polars as pl
 from ratings import read_games
 from ratings.court.rolling import STATS
 from ratings.evaluation.shooting import GAME_DAYS, reducible_error, score
+from ratings.history import History
 from ratings.league import season_length, season_name, start_year
-from ratings.models.history import History
 from ratings.models.shooting import forecast, league, learning, totals
 from ratings.models.shooting.normal import shrunk_percentage
 from ratings.models.shooting.records import past_records, seasons_before

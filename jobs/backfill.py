@@ -19,12 +19,12 @@ from ratings.sources.feed.catalog import (
 )
 from ratings.sources.feed.client import NotThere
 
-from .home import Home
-from .intake import Intake, among, open_intake, some
-from .job import Run, job
-from .progress import track
-from .rebuild import rebuild_games
-from .settings import Settings
+from .runtime.home import Home
+from .runtime.job import Run, job
+from .runtime.progress import track
+from .runtime.settings import Settings
+from .steps.intake import Intake, among, open_intake, some
+from .steps.rebuild import rebuild_games
 
 EARLIEST_OPENING_MONTH = 10
 

@@ -11,13 +11,13 @@ from ratings.sources.files import read_paths
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.load import load
 
-from .home import Home
-from .job import Run, job
 from .nightly import take_snapshot
-from .rebuild import rebuild_games
 from .replay import replay_days
-from .settings import Settings
-from .site import publish_site
+from .runtime.home import Home
+from .runtime.job import Run, job
+from .runtime.settings import Settings
+from .steps.rebuild import rebuild_games
+from .steps.site import publish_site
 
 TEAMS = 12
 LAST_SEASON_GAMES = 30

@@ -9,20 +9,20 @@ import polars as pl
 from ratings.errors import RatingsError
 from ratings.evaluation.preseason import UNRATED
 from ratings.evaluation.scorecard import Part, Scorecard, choose_seasons
+from ratings.history import History
 from ratings.models.forecast.preseason import seasons_before
-from ratings.models.history import History
 from ratings.publish.formats import counted, signed
 from ratings.resources import fingerprint
-from ratings.sources.rating_files import read_ratings
+from ratings.sources.formats.rating_files import read_ratings
 from ratings.warehouse.connection import open_published, transaction, value
 from ratings.warehouse.frames import append
 from ratings.warehouse.history import read_history
 
-from .home import Home
-from .job import job
-from .progress import track
-from .settings import Settings
-from .site import publish_site
+from .runtime.home import Home
+from .runtime.job import job
+from .runtime.progress import track
+from .runtime.settings import Settings
+from .steps.site import publish_site
 
 MOST_FILES = 50
 

@@ -8,9 +8,9 @@ from ratings.sources.files import read_paths
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.load import load
 
-from .home import Home
-from .job import Run, job
-from .rebuild import rebuild_games
+from .runtime.home import Home
+from .runtime.job import Run, job
+from .steps.rebuild import rebuild_games
 
 
 def import_files(home: Home, paths: Sequence[Path]) -> Run:

@@ -12,11 +12,11 @@ from ratings.publish.report.render import Letter, render_report
 from ratings.publish.report.stamp import Stamp, current_stamp
 from ratings.warehouse.connection import Connection, open_published
 
-from .home import Home
-from .job import Run, job
-from .ledger import Ledger, open_ledger, reader_key
-from .mail import Refused, Server, Unconfirmed, compose, sender_of, write_to_outbox
-from .settings import EmailSettings, Reader, Settings
+from .runtime.home import Home
+from .runtime.job import Run, job
+from .runtime.settings import EmailSettings, Reader, Settings
+from .service.ledger import Ledger, open_ledger, reader_key
+from .service.mail import Refused, Server, Unconfirmed, compose, sender_of, write_to_outbox
 
 # With no readers set, the outbox still gets a report to look at.
 SAMPLE_READER = Reader(address="reader@example.com")

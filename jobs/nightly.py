@@ -6,12 +6,12 @@ from ratings.league import league_date
 from ratings.publish.formats import counted
 from ratings.warehouse.recipes import existing_snapshot, inputs_for
 
-from .home import Home
-from .job import Run, job
-from .rebuild import rebuild_games
-from .recipe import recipe_for
-from .settings import Settings
-from .site import publish_site
+from .runtime.home import Home
+from .runtime.job import Run, job
+from .runtime.settings import Settings
+from .steps.rebuild import rebuild_games
+from .steps.recipe import recipe_for
+from .steps.site import publish_site
 
 
 def nightly(
@@ -24,7 +24,7 @@ def nightly(
     day = as_of or league_date(now)
     with job(home, "run", now) as run:
         if not offline:
-            from .pull import pull
+            from .steps.pull import pull
 
             pull(run, home, settings, day)
         rebuild_games(run, home)
@@ -42,7 +42,7 @@ def take_snapshot(run: Run, home: Home, settings: Settings, day: date, kind: str
     if existing := existing_snapshot(run.con, recipe):
         run.note(f"Nothing new: snapshot {existing} has {inputs.season} through {inputs.as_of}.")
         return
-    from .refit import refit  # a night with nothing new never loads the models
+    from .steps.refit import refit  # a night with nothing new never loads the models
 
     [snapshot_id] = refit(run, home, settings, [recipe])
     left_out = f" ({inputs.games_left_out:,} left out)" if inputs.games_left_out else ""

@@ -8,14 +8,14 @@ from ratings.publish.formats import counted
 from ratings.warehouse.recipes import Recipe, existing_snapshot, inputs_for
 from ratings.warehouse.tunings import tuning_for
 
-from .home import Home
-from .job import Run, job
-from .progress import track
-from .rebuild import rebuild_games
-from .recipe import recipe_for
-from .refit import refit
-from .settings import Settings
-from .site import publish_site
+from .runtime.home import Home
+from .runtime.job import Run, job
+from .runtime.progress import track
+from .runtime.settings import Settings
+from .steps.rebuild import rebuild_games
+from .steps.recipe import recipe_for
+from .steps.refit import refit
+from .steps.site import publish_site
 from .weekly import cross_validate
 
 # The error curve is flat, so a replay saves most of its time by tuning monthly, not weekly.

@@ -9,12 +9,12 @@ from ratings.errors import RatingsError
 from ratings.publish.database import copy_database, write_ahead_log
 from ratings.warehouse.connection import connect, open_published, value
 
-from .backups import stored_backups
-from .home import Home
-from .job import Run, recorded
-from .lock import hold
-from .settings import Settings
-from .site import publish_site
+from .runtime.backups import stored_backups
+from .runtime.home import Home
+from .runtime.job import Run, recorded
+from .runtime.lock import hold
+from .runtime.settings import Settings
+from .steps.site import publish_site
 
 
 def restore(home: Home, settings: Settings, backup: Path | None = None) -> Run:

@@ -7,10 +7,10 @@ from ratings.models.penalty import DEFAULT_PENALTY, MIN_GAMES
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.tunings import StoredTuning, Window, add_tuning, tuning_for, window_for
 
-from .home import Home
-from .job import Run, job
-from .rebuild import rebuild_games
-from .settings import Settings
+from .runtime.home import Home
+from .runtime.job import Run, job
+from .runtime.settings import Settings
+from .steps.rebuild import rebuild_games
 
 
 def weekly(home: Home, settings: Settings, now: datetime | None = None) -> Run:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .errors import RatingsError as RatingsError
+    from .history import History as History
     from .library import find_player as find_player
     from .library import read_database as read_database
     from .library import read_games as read_games
     from .library import read_stints as read_stints
-    from .models.history import History as History
     from .models.plus_minus.fitting import fit as fit
     from .models.plus_minus.on_off import on_off as on_off
     from .models.plus_minus.results import Fit as Fit
@@ -31,7 +31,7 @@ else:
     _EXPORTS = {
         ".errors": ["RatingsError"],
         ".library": ["find_player", "read_database", "read_games", "read_stints"],
-        ".models.history": ["History"],
+        ".history": ["History"],
         ".models.plus_minus.fitting": ["fit"],
         ".models.plus_minus.on_off": ["on_off"],
         ".models.plus_minus.results": ["Fit", "Statistic"],

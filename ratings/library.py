@@ -9,14 +9,14 @@ import duckdb
 import polars as pl
 
 from .errors import RatingsError
+from .history import History
 from .league import SEASON_TYPES, start_year
-from .models.history import History
 from .models.plus_minus.stints import checked
 from .publish.formats import counted
 from .resources import sql
 from .sources.files import read_paths
-from .sources.stints import read_stint_table
-from .sources.tables import LINE
+from .sources.formats.stints import read_stint_table
+from .sources.tabular.tables import LINE
 from .warehouse.connection import Connection, connect, open_published, transaction, value
 from .warehouse.frames import execute_with, read
 from .warehouse.history import read_history

@@ -14,7 +14,7 @@ from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 
-from ratings.jobs.home import Home
+from ratings.jobs.runtime.home import Home
 from ratings.resources import fingerprint, sql
 from ratings.warehouse.connection import Connection, connect
 from tests.support.feed import SCHEDULE, FeedServer

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from scipy import io, sparse
+from threadpoolctl import threadpool_limits
 
 from ratings.models.penalty import DEFAULT_PENALTY
 from ratings.models.plus_minus.bootstrap import draw_effects
@@ -102,7 +103,8 @@ def sklearn_refits(inputs: Inputs) -> Timing:
         return model.coef_[:-1]
 
     whole = refit(np.ones(games))
-    timing = once(lambda: [*map(refit, rng.multinomial(games, [1 / games] * games, DRAWS))])
+    with threadpool_limits(1):  # its vectors are too short to share between threads
+        timing = once(lambda: [*map(refit, rng.multinomial(games, [1 / games] * games, DRAWS))])
     return Timing(timing.wall, timing.cpu, result=np.column_stack([whole, *timing.result]))
 
 

@@ -11,11 +11,11 @@ import polars as pl
 from ratings.court.derive import derive
 from ratings.court.tables import Derived
 from ratings.league import season_of
-from ratings.sources.actions import ACTIONS, read_actions
 from ratings.sources.batch import Batch
 from ratings.sources.files import read_paths
-from ratings.sources.starters import read_starters
-from ratings.sources.v2 import COLUMNS, read_v2
+from ratings.sources.formats.actions import ACTIONS, read_actions
+from ratings.sources.formats.starters import read_starters
+from ratings.sources.formats.v2 import COLUMNS, read_v2
 from ratings.warehouse.connection import open_published, value
 
 from .inputs import PUBLISHED, SEASON, Inputs
@@ -24,8 +24,12 @@ from .report import NoPeer, Row, check, faster
 from .timing import Timing, command, fastest, once
 
 PARSE_TARGET, IMPORT_TARGET = 50, 15
+MOST_UNFINISHED = 0.2  # of games, beyond which the peer's time is not a season's
 # For each quantity: how far apart two answers may be, and the share that must be that close.
 TOLERANCES = {"points": (0, 0.999), "seconds": (1, 0.98), "possessions": (2, 0.98)}
+# On liveData pbpstats follows the feed's `possession` field, and differs by up to four from its
+# own count on the same game in V2.
+LIVE_TOLERANCES = TOLERANCES | {"possessions": (4, 0.98)}
 
 
 def v2(inputs: Inputs) -> Row:
@@ -42,6 +46,7 @@ def v2(inputs: Inputs) -> Row:
     yield from _beside_pbpstats(
         inputs,
         inputs.peer(pbpstats_on_v2),
+        TOLERANCES,
         lambda: [read_v2(table)],
         {"Parquet file": parquet, "The same JSON files": _v2_files(inputs)},
         [parquet, season / "games.csv", season / "player_gamelogs.csv.gz"],
@@ -53,12 +58,15 @@ def livedata(inputs: Inputs) -> Row:
 
     Both read the same JSON files, one a game, and the timings are otherwise as for V2. The import
     also reads the schedule. These games have no box scores, so only final scores are reconciled.
+    The files were trimmed of `orderNumber` and `shotActionNumber`, which pbpstats needs, so both
+    are put back first.
     """
     folder = inputs.prepared("livedata", partial(_unpack_livedata, inputs.data))
     table = pl.read_parquet(folder / "actions.parquet")
     yield from _beside_pbpstats(
         inputs,
         inputs.peer(lambda _: parse_season(folder / "games", live=True)),
+        LIVE_TOLERANCES,
         lambda: [read_actions(table)],
         {"The same JSON files": folder / "games"},
         [folder / "games", folder / "scheduleLeagueV2.json"],
@@ -73,6 +81,7 @@ def pbpstats_on_v2(inputs: Inputs) -> Timing:
 def _beside_pbpstats(
     inputs: Inputs,
     peer: Timing | NoPeer,
+    tolerances: dict[str, tuple[int, float]],
     from_table: Callable[[], list[Batch]],
     files: dict[str, Path],
     imported: list[Path],
@@ -81,7 +90,7 @@ def _beside_pbpstats(
     in_memory = fastest(once, lambda: _derive(from_table(), no_corrections))
     derived, bare_peer = in_memory.result, peer
     if isinstance(peer, Timing):
-        yield from _agreement(derived, peer)
+        yield from _agreement(derived, peer, tolerances)
         bare_peer = peer - peer.result.decoding
     yield faster("Table in memory to stints", in_memory, bare_peer, PARSE_TARGET)
 
@@ -109,16 +118,23 @@ def _derive(batches: list[Batch], corrections: pl.DataFrame) -> Derived:
     )
 
 
-def _agreement(derived: Derived, peer: Timing) -> Row:
+def _agreement(derived: Derived, peer: Timing, tolerances: dict[str, tuple[int, float]]) -> Row:
     lines = derived.player_games.drop_nulls("seconds")
     teams = lines.group_by("game_id", "team_id").agg(
         pl.sum("points"), possessions=pl.sum("offensive_possessions") / 5
     )
     trusted, theirs = set(lines["game_id"]), peer.result
+    causes = ", ".join(f"{count} {cause}" for cause, count in theirs.failures.most_common())
+    yield check(
+        theirs.failures.total() <= MOST_UNFINISHED * derived.verdicts.height,
+        f"of {derived.verdicts.height:,} games we give stints for {len(trusted):,}, and pbpstats "
+        f"stops on {theirs.failures.total()} ({causes or 'none'}; {MOST_UNFINISHED:.0%} allowed). "
+        "Such a game adds only the time until it stops, which favours pbpstats.",
+    )
     for name, table in {"points": teams, "seconds": lines, "possessions": teams}.items():
         owner = "team" if table is teams else "player"
         ours = {(game, who): n for game, who, n in table["game_id", f"{owner}_id", name].rows()}
-        gap, needed = TOLERANCES[name]
+        gap, needed = tolerances[name]
         close = [
             abs(ours.get(key, 0) - amount) <= gap
             for key, amount in getattr(theirs, name).items()
@@ -130,11 +146,6 @@ def _agreement(derived: Derived, peer: Timing) -> Row:
             f"{name} are within {gap} in {share:.2%} of {len(close):,} {owner}-games "
             f"({needed:.1%} needed).",
         )
-    causes = ", ".join(f"{count} {cause}" for cause, count in theirs.failures.most_common())
-    yield (
-        f"Of {derived.verdicts.height:,} games we give stints for {len(trusted):,}. pbpstats stops "
-        f"on {theirs.failures.total()} ({causes or 'none'}); only its time until it stops counts."
-    )
 
 
 def _v2_files(inputs: Inputs) -> Path:
@@ -153,10 +164,17 @@ def _unpack_livedata(data: Path, folder: Path) -> None:
             if member.name.startswith(("playbyplay_002", "schedule")):
                 to = folder if member.name.startswith("schedule") else folder / "games"
                 archive.extract(member, to, filter="data")
-    games = (json.loads(file.read_bytes())["game"] for file in sorted(folder.glob("games/*")))
-    pl.concat(
-        pl.DataFrame(game["actions"], ACTIONS, strict=False).with_columns(
-            gameId=pl.lit(game["gameId"])
-        )
-        for game in games
-    ).write_parquet(folder / "actions.parquet")
+    tables = []
+    for file in sorted(folder.glob("games/*")):
+        game = json.loads(file.read_bytes())["game"]
+        last_miss = None
+        for order, action in enumerate(game["actions"], 1):
+            action["orderNumber"] = order
+            if action.get("shotResult") == "Missed":
+                last_miss = action["actionNumber"]
+            elif action["actionType"] == "rebound":
+                action["shotActionNumber"] = last_miss
+        file.write_text(json.dumps({"game": game}))
+        actions = pl.DataFrame(game["actions"], ACTIONS, strict=False)
+        tables.append(actions.with_columns(gameId=pl.lit(game["gameId"])))
+    pl.concat(tables).write_parquet(folder / "actions.parquet")

@@ -16,7 +16,7 @@ def backfill(
 ) -> None:
     """Pull whole seasons from the feed, 2019-20 on. Run it again to resume."""
     from ..backfill import backfill
-    from ..settings import read_settings
+    from ..runtime.settings import read_settings
 
     home = home_of(ctx)
     exit_by(backfill(home, read_settings(home), seasons).outcome)

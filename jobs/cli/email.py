@@ -18,10 +18,10 @@ def email(
     """Send the current report to each reader who has not had it."""
     from contextlib import nullcontext
 
-    from ..alerts import watched
-    from ..mail import MailError
     from ..mailing import mail_reports
-    from ..settings import read_settings
+    from ..runtime.settings import read_settings
+    from ..service.alerts import watched
+    from ..service.mail import MailError
 
     home = home_of(ctx)
     settings = read_settings(home)

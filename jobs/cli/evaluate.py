@@ -71,7 +71,7 @@ def evaluate(
     """Score the ratings, baselines and any FILE on games that they had not seen."""
 
     from .. import evaluate as job
-    from ..settings import read_settings
+    from ..runtime.settings import read_settings
 
     home = home_of(ctx)
     settings = read_settings(home)

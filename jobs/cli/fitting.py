@@ -35,7 +35,7 @@ RATINGS: dict[str, Wording] = {
     "name": {"Player": lambda r: r["name"], "Minutes": lambda r: f.whole(r["minutes"])},
     "net": {"Net": RATING["Net"]},
     "net_low": {"95% interval": RATING["95% interval"]},
-    "offense": {"Offence": RATING["Offence"], "Defence": RATING["Defence"]},
+    "offense": {"Offense": RATING["Offense"], "Defense": RATING["Defense"]},
     "rank_low": {
         "Rank range": RATING["Rank range"],
         "First": lambda r: _chance(r["chance_first"]),

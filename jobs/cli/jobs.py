@@ -12,7 +12,7 @@ from .options import exit_by, home_of, parse_date
 def demo(ctx: typer.Context) -> None:
     """Run the nightly job on a simulated league, in ./ratings-demo, with no network."""
     from ..demo import demo
-    from ..settings import read_settings
+    from ..runtime.settings import read_settings
 
     home = home_of(ctx, default="ratings-demo")
     demo(home, read_settings(home))
@@ -28,9 +28,9 @@ def run(
     offline: Annotated[bool, typer.Option("--offline", help="Skip the pull.")] = False,
 ) -> None:
     """The nightly job: pull, rebuild, refit, snapshot, publish."""
-    from ..alerts import watched
     from ..nightly import nightly
-    from ..settings import read_settings
+    from ..runtime.settings import read_settings
+    from ..service.alerts import watched
 
     home = home_of(ctx)
     settings = read_settings(home)
@@ -51,8 +51,8 @@ def import_files(
 
 def tune(ctx: typer.Context) -> None:
     """The weekly job: cross-validate and store λ."""
-    from ..alerts import watched
-    from ..settings import read_settings
+    from ..runtime.settings import read_settings
+    from ..service.alerts import watched
     from ..weekly import weekly
 
     home = home_of(ctx)
@@ -69,7 +69,7 @@ def replay(
 ) -> None:
     """Make snapshots for past dates, each from the games played by then."""
     from ..replay import replay
-    from ..settings import read_settings
+    from ..runtime.settings import read_settings
 
     home = home_of(ctx)
     exit_by(replay(home, read_settings(home), first, last).outcome)
@@ -77,8 +77,8 @@ def replay(
 
 def rebuild(ctx: typer.Context) -> None:
     """Derive every game again from its stored play-by-play, with no network."""
-    from ..job import job
-    from ..rebuild import rebuild_games
+    from ..runtime.job import job
+    from ..steps.rebuild import rebuild_games
 
     home = home_of(ctx)
     with job(home, "rebuild") as run:
@@ -92,7 +92,7 @@ def restore(
 ) -> None:
     """Bring back a backup of the database, and publish it."""
     from ..restore import restore
-    from ..settings import read_settings
+    from ..runtime.settings import read_settings
 
     home = home_of(ctx)
     exit_by(restore(home, read_settings(home), backup).outcome)

@@ -10,7 +10,7 @@ import typer
 from ratings.errors import RatingsError
 from ratings.league import start_year
 
-from ..home import Home
+from ..runtime.home import Home
 
 FAILED, BAD_INPUT, INCOMPLETE, BUSY = 1, 2, 3, 4
 

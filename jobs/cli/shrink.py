@@ -54,7 +54,7 @@ def shrink(
 def _read(file: Path) -> "pl.DataFrame":
     import polars as pl
 
-    from ratings.sources.tables import LINE, read_table, refuse_rows
+    from ratings.sources.tabular.tables import LINE, read_table, refuse_rows
 
     schema = pl.Schema({"name": pl.String, "made": pl.Int64, "attempts": pl.Int64})
     table = read_table(

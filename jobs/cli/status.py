@@ -11,7 +11,7 @@ from ratings.publish.formats import counted, long_date, moment, one_line, percen
 from .options import FAILED, home_of
 
 if TYPE_CHECKING:
-    from ..health import Health
+    from ..service.health import Health
 
 GAMES_NAMED = 20
 
@@ -23,8 +23,8 @@ def status(
     ] = False,
 ) -> None:
     """Show freshness, last runs and games needing attention; exit 1 if unhealthy."""
-    from ..health import read_health
-    from ..settings import read_settings
+    from ..runtime.settings import read_settings
+    from ..service.health import read_health
 
     home = home_of(ctx)
     health = read_health(home, read_settings(home), datetime.now(UTC))

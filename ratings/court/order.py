@@ -6,7 +6,7 @@ throws are logged as they happen, but the official plus-minus counts them in ano
 
 import polars as pl
 
-from ..sources.play_by_play import sort_rows
+from ..sources.formats.play_by_play import sort_rows
 from .plays import (
     IS_SHOT,
     IS_SUBSTITUTION,

@@ -1,0 +1,1 @@
+"""Scoring ratings on games that they had not seen."""

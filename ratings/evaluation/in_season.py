@@ -5,9 +5,9 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from ..history import History
 from ..models.forecast import season as forecast
 from ..models.forecast.preseason import Preseason
-from ..models.history import History
 from ..models.plus_minus import rapm
 from .games import entered, predict, with_conditions
 from .openings import FORECAST, LAST_RAPM, ZERO, penalty_on

@@ -4,9 +4,9 @@ from datetime import date
 
 import polars as pl
 
+from ..history import History
 from ..league import season_name, start_year
 from ..models.forecast.preseason import Preseason, opening_ratings
-from ..models.history import History
 from ..models.penalty import DEFAULT_PENALTY, MIN_GAMES
 from ..models.plus_minus import rapm
 from ..models.plus_minus.tuning import tune

@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ..errors import RatingsError
-from ..models.history import History
+from ..history import History
 
 Floats = NDArray[np.float64]
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import polars as pl
 
 from ..errors import RatingsError
+from ..history import History
 from ..league import season_length
 from ..models.forecast.preseason import Preseason, prepare
-from ..models.history import History
 from . import games, preseason, shooting
 from .in_season import Progress, conditions, walk
 from .openings import FORECAST, LAST_RAPM, LAST_TEAM, ZERO, openings, season_before

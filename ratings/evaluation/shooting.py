@@ -8,7 +8,7 @@ import polars as pl
 
 from ratings.court.rolling import STATS
 from ratings.errors import RatingsError
-from ratings.models.history import History
+from ratings.history import History
 from ratings.models.shooting.normal import Z_95, Floats, shrunk_percentage
 from ratings.models.shooting.records import rest_of_season
 from ratings.models.shooting.season import Earlier, prepare, rate

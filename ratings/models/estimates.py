@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import date
 
+from ..history import History
 from .forecast import preseason as forecast_preseason
 from .forecast import season as forecast
-from .history import History
 from .plus_minus import rapm
 from .plus_minus.summary import Rated
 from .shooting import records as shooting_records

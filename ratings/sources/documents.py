@@ -11,12 +11,12 @@ import msgspec
 import polars as pl
 
 from ..errors import RatingsError
-from .actions import ACTIONS, read_actions
 from .batch import Batch
+from .formats.actions import ACTIONS, read_actions
+from .formats.scoreboards import Scoreboards, is_final, written_at
+from .formats.shapes import ACTION_FIELDS, SCORES, Document, Game, decode
 from .merge import PART, merge, passed_over_note, read_apart
 from .messages import NotOursError
-from .scoreboards import Scoreboards, is_final, written_at
-from .shapes import ACTION_FIELDS, SCORES, Document, Game, decode
 
 ENCODER = msgspec.json.Encoder()
 # polars turns this many games' actions into columns on another core, while the next are decoded.

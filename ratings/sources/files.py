@@ -11,12 +11,12 @@ import polars as pl
 from ..errors import RatingsError
 from .batch import Batch
 from .documents import Documents
+from .formats.shapes import decode, is_json
 from .kinds import HEADINGS, Kind, kind_of
 from .merge import PART, is_kept, passed_over_note, read_apart
 from .messages import NotOursError, shortened
-from .shapes import decode, is_json
-from .sheets import Sheet, open_sheet, sheet_of_rows
-from .tables import LINE, tidy
+from .tabular.sheets import Sheet, open_sheet, sheet_of_rows
+from .tabular.tables import LINE, tidy
 from .unpack import File, unpack
 
 # A little over a season of play-by-play in either format. Memory is bounded by it.

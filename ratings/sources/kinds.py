@@ -6,11 +6,11 @@ from itertools import chain
 
 import polars as pl
 
-from . import actions, game_logs, lists, repairs, v2
 from .batch import Batch
+from .formats import actions, game_logs, lists, repairs, v2
 from .messages import unsupported
-from .sheets import Sheet, key
-from .tables import Layout
+from .tabular.sheets import Sheet, key
+from .tabular.tables import Layout
 
 
 @dataclass(frozen=True, eq=False)

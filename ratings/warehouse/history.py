@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import polars as pl
 
-from ..models.history import History
+from ..history import History
 from ..resources import sql
 from .connection import Connection
 from .frames import read

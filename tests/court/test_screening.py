@@ -8,7 +8,7 @@ from ratings.court.derive import derive
 from ratings.court.tables import PLAYER_GAMES, STINTS
 from ratings.sources.batch import BOX_SCORES
 from ratings.sources.events import EVENTS
-from ratings.sources.starters import STARTERS
+from ratings.sources.formats.starters import STARTERS
 from tests.support.games import AWAY, FORMATS, HOME, Game, problem, read
 
 PERIOD, KIND = pl.col("period"), pl.col("kind")

@@ -4,7 +4,7 @@ import pytest
 
 from ratings.errors import RatingsError
 from ratings.evaluation.preseason import score, team_margins
-from ratings.models.history import History
+from ratings.history import History
 
 STRENGTH = {1: 6, 2: 1, 3: -3, 4: -4}
 

@@ -9,8 +9,8 @@ import pytest
 
 from ratings.errors import RatingsError
 from ratings.jobs.backfill import backfill
-from ratings.jobs.home import Home
-from ratings.jobs.settings import read_settings
+from ratings.jobs.runtime.home import Home
+from ratings.jobs.runtime.settings import read_settings
 from ratings.league import EASTERN
 from ratings.simulation.season import Season
 from ratings.sources.feed import catalog

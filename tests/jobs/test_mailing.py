@@ -6,8 +6,8 @@ import duckdb
 import pytest
 import trustme
 
-from ratings.jobs.home import Home
-from ratings.jobs.service import RATINGS
+from ratings.jobs.runtime.home import Home
+from ratings.jobs.service.process import RATINGS
 from tests.support.homes import ratings
 from tests.support.service import NIGHTS, alter, move_to, query
 from tests.support.smtp import SENDER, MailServer, text_of

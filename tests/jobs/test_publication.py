@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ratings.jobs.home import Home
-from ratings.jobs.job import job
 from ratings.jobs.nightly import nightly
-from ratings.jobs.settings import BackupSettings, Settings
+from ratings.jobs.runtime.home import Home
+from ratings.jobs.runtime.job import job
+from ratings.jobs.runtime.settings import BackupSettings, Settings
 from ratings.simulation.season import Season
 from tests.support.homes import COMMAND, query, ratings, write_files
 from tests.support.kills import Trials

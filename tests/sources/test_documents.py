@@ -5,8 +5,8 @@ from itertools import permutations
 import pytest
 
 from ratings.errors import RatingsError
-from ratings.sources import shapes
 from ratings.sources.documents import GAMES_AT_ONCE, Identity, identify, read_documents
+from ratings.sources.formats import shapes
 from tests.support.files import (
     AWAY,
     GAME,

@@ -9,10 +9,10 @@ import polars as pl
 
 from ratings.court.derive import derive
 from ratings.league import season_of
-from ratings.sources.actions import ACTIONS, read_actions
 from ratings.sources.batch import BOX_SCORES
-from ratings.sources.starters import STARTERS
-from ratings.sources.v2 import COLUMNS, read_v2
+from ratings.sources.formats.actions import ACTIONS, read_actions
+from ratings.sources.formats.starters import STARTERS
+from ratings.sources.formats.v2 import COLUMNS, read_v2
 
 HOME, AWAY = 1001, 1002
 HOME_FIVE, AWAY_FIVE = [11, 12, 13, 14, 15], [21, 22, 23, 24, 25]

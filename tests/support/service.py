@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ratings.jobs.home import Home
-from ratings.jobs.job import job
 from ratings.jobs.nightly import take_snapshot
-from ratings.jobs.rebuild import rebuild_games
-from ratings.jobs.settings import ModelSettings, Settings
+from ratings.jobs.runtime.home import Home
+from ratings.jobs.runtime.job import job
+from ratings.jobs.runtime.settings import ModelSettings, Settings
+from ratings.jobs.steps.rebuild import rebuild_games
 from ratings.simulation.season import Season
 from ratings.sources.documents import read_documents
 from ratings.warehouse.connection import open_published, rows, transaction

@@ -5,13 +5,13 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 
-from ratings.models.history import History
+from ratings.history import History
 
 ROSTER = 9
 
 
 def simulate_stints(games=60, teams=6, seed=0, per_game=14, spread=3.0):
-    """Stints, and the true (offence, defence) of each player, whose id is his row plus one."""
+    """Stints, and the true (offense, defense) of each player, whose id is his row plus one."""
     rng = np.random.default_rng(seed)
     truth = rng.normal(0, spread, (teams * ROSTER, 2))
     truth -= truth.mean(axis=0)

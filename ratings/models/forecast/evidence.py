@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from scipy import linalg
 
-from ..history import History
+from ...history import History
 from ..plus_minus.design import Floats, Indices
 from ..plus_minus.ridge import Ridge, fit_ridge
 from .features import FEATURES, TOTALS, features, season_totals

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from ...history import History
 from ...league import start_year
-from ..history import History
 
 FREE_THROW_TRIP = 0.44  # possessions ended per free throw: the field's convention
 POINTS_PER_SHOT = 1.13

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from ..history import History
+from ...history import History
 from ..plus_minus.design import PER, Design, offense_defense
 from ..plus_minus.stints import in_order
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from ...history import History
 from ...league import season_name, start_year
-from ..history import History
 from ..plus_minus.design import Floats
 from ..plus_minus.threads import one_thread
 from .coefficients import choose, scaled, shipped

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from ..history import History
+from ...history import History
 from ..plus_minus.bootstrap import draw_effects
 from ..plus_minus.design import Floats
 from ..plus_minus.ridge import Draws, Ridge

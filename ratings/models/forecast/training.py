@@ -12,7 +12,7 @@ import polars as pl
 from scipy import linalg, sparse
 
 from ...errors import RatingsError
-from ..history import History
+from ...history import History
 from ..plus_minus.design import Floats
 from ..plus_minus.equations import Sums
 from ..plus_minus.threads import one_thread

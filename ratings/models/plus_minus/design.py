@@ -27,7 +27,7 @@ class Design:
     """
 
     players: pl.Series  # sorted
-    matrix: sparse.csr_array  # one column per player, or all offence columns then all defence
+    matrix: sparse.csr_array  # one column per player, or all offense columns then all defense
     controls: Floats  # rows × terms; the last is home court
     weights: Floats
     totals: Floats

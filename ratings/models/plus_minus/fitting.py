@@ -80,7 +80,7 @@ def fit(
         `away_possessions`, `home_points`, `away_points`; `game_id` and `seconds` if known.
     model: `ridge`, `lasso`, `elastic-net`, or `apm` for least squares.
     players: `player_id` and `name`, to put names in the table.
-    form: offence and defence apart, or one `signed` rating for each player.
+    form: offense and defense apart, or one `signed` rating for each player.
     weighted: by possessions; otherwise every stint counts alike.
     penalty: λ; by default, the best in cross-validation over `folds` (10) folds of whole games.
         Ridge on very little data takes the NBA's usual λ instead, unless `folds` is given.

@@ -7,7 +7,7 @@ from .stints import SIDES, checked, with_names
 
 # The NBA's pace, about 99 possessions in 48 minutes, stands in where stints have no `seconds`.
 SECONDS_PER_POSSESSION = 29.0
-SUMS = ["scored", "allowed", "attacks", "defences"]
+SUMS = ["scored", "allowed", "attacks", "defenses"]
 
 
 def on_off(stints: pl.DataFrame, players: pl.DataFrame | None = None) -> pl.DataFrame:
@@ -50,7 +50,7 @@ def time_on_court(stints: pl.DataFrame) -> pl.DataFrame:
         .group_by("player_id")
         .agg(
             minutes=(pl.col("seconds").sum() / 60).round(6),
-            possessions=(pl.col("attacks") + pl.col("defences")).sum() / 2,
+            possessions=(pl.col("attacks") + pl.col("defenses")).sum() / 2,
         )
         .sort("player_id")
         .collect()
@@ -70,12 +70,12 @@ def _sides(stints: pl.DataFrame) -> pl.LazyFrame:
             scored=f"{side}_points",
             allowed=f"{other}_points",
             attacks=f"{side}_possessions",
-            defences=f"{other}_possessions",
+            defenses=f"{other}_possessions",
         )
         for side, other in SIDES.items()
     )
 
 
 def _net_rating(prefix: str) -> pl.Expr:
-    scored, allowed, attacks, defences = (pl.col(prefix + name).sum().round(6) for name in SUMS)
-    return pl.when(attacks > 0, defences > 0).then(PER * (scored / attacks - allowed / defences))
+    scored, allowed, attacks, defenses = (pl.col(prefix + name).sum().round(6) for name in SUMS)
+    return pl.when(attacks > 0, defenses > 0).then(PER * (scored / attacks - allowed / defenses))

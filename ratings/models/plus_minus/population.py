@@ -16,7 +16,7 @@ from .design import Design, Floats
 from .ridge import Draws, Ridge, solve_ridge
 
 # Points per 100 possessions, from `python -m benchmarks.coverage population`. Each is keyed by the
-# design's sides: offence and defence, or the net rating that they add up to.
+# design's sides: offense and defense, or the net rating that they add up to.
 USUAL_SLOPES = {2: [1.3, 0.1], 1: [1.4]}  # for a standard deviation of playing time
 USUAL_SPREADS = {2: [2.0, 1.7], 1: [2.6]}  # among players with the same playing time
 # How far a league may be from the usual: about twice as far as NBA seasons are from each other.

@@ -1,8 +1,8 @@
-"""The published RAPM: offence and defence in one season, weighted by possessions."""
+"""The published RAPM: offense and defense in one season, weighted by possessions."""
 
 import polars as pl
 
-from ..history import History
+from ...history import History
 from .design import offense_defense
 from .population import draw_truth
 from .ridge import Ridge, fit_ridge

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ...history import History
 from ...league import USUAL_SEASON_GAMES
-from ..history import History
 from .design import Floats
 from .ridge import Draws
 
@@ -30,7 +30,7 @@ class Rated:
 def summarise(history: History, players: pl.Series, effects: Floats, draws: Draws) -> Rated:
     """The leaderboard of everyone who played in `history`.
 
-    `effects` and the rows of `draws` are the offence of each of `players`, then their defence.
+    `effects` and the rows of `draws` are the offense of each of `players`, then their defense.
     """
     played = playing_time(history)
     rows = players.search_sorted(played["player_id"]).to_numpy()
@@ -88,7 +88,7 @@ def rating_columns(
 
 
 def net_of(effects: NDArray[Number], players: int) -> NDArray[Number]:
-    """Offence plus defence; signed effects are net already."""
+    """Offense plus defense; signed effects are net already."""
     net: NDArray[Number] = effects.reshape(-1, players, *effects.shape[1:]).sum(axis=0)
     return net
 

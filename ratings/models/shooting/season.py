@@ -7,7 +7,7 @@ import polars as pl
 
 from ratings.court.rolling import STATS, span_totals
 from ratings.errors import RatingsError
-from ratings.models.history import History
+from ratings.history import History
 
 from . import forecast, league, learning, projection
 from .normal import Floats, interval, shrunk_percentage

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from ratings.jobs.home import Home
-from ratings.jobs.lock import hold
+from ratings.jobs.runtime.home import Home
+from ratings.jobs.runtime.lock import hold
 from ratings.simulation import truth
 from ratings.simulation.season import Season
 from tests.support.homes import query, ratings, write_files

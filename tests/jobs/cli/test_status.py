@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from ratings.jobs.home import Home
-from ratings.jobs.job import job
+from ratings.jobs.runtime.home import Home
+from ratings.jobs.runtime.job import job
 from tests.support.homes import ratings
 from tests.support.service import alter, morning_after, move_to, query
 

@@ -154,10 +154,10 @@ def test_players_who_never_sit_apart_are_equal_in_ridge_and_named_by_least_squar
 
 @pytest.mark.parametrize("games", [1, 3])
 def test_a_few_games_take_the_usual_penalty(games):
-    few = STINTS.head(14 * games)
+    few = STINTS.head(14 * games).with_columns(home_possessions=7, away_possessions=7)
     weighted, unweighted = ratings.fit(few), ratings.fit(few, weighted=False)
     assert (weighted.penalty, weighted.tuning) == (pytest.approx(3000), None)
-    assert unweighted.table["net"].std() == pytest.approx(weighted.table["net"].std(), rel=0.4)
+    np.testing.assert_allclose(unweighted.table["net"], weighted.table["net"])
 
 
 GOOD = ([1, 2], [3, 4], 5, 5, 4, 6)

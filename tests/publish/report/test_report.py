@@ -5,8 +5,8 @@ from html import unescape
 import duckdb
 import pytest
 
-from ratings.jobs.mail import compose
-from ratings.jobs.settings import EmailSettings
+from ratings.jobs.runtime.settings import EmailSettings
+from ratings.jobs.service.mail import compose
 from ratings.publish.formats import percent, signed
 from ratings.publish.report.contents import read_report
 from ratings.publish.report.render import render_report

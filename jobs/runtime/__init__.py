@@ -1,0 +1,1 @@
+"""What every job runs inside: the home folder, its settings, the lock and the record of runs."""

@@ -1,0 +1,1 @@
+"""Running unattended: the timetable, health checks, alerts and mail."""

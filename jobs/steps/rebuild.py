@@ -1,0 +1,38 @@
+"""Deriving new and changed games, with the home's corrections to period starters."""
+
+from ratings.errors import RatingsError
+from ratings.publish.formats import counted
+from ratings.warehouse.connection import transaction
+from ratings.warehouse.rebuild import rebuild
+
+from ..runtime.home import Home
+from ..runtime.job import Run
+
+
+def rebuild_games(run: Run, home: Home, *, everything: bool = False) -> None:
+    _store_corrections(run, home)
+    if rebuild(run.con, everything=everything):
+        tally = run.con.execute(
+            "SELECT status, count(*) FROM games SEMI JOIN stale_games USING (game_id) "
+            "GROUP BY status ORDER BY status"
+        ).fetchall()
+        parts = ", ".join(f"{games:,} {status}" for status, games in tally)
+        hint = "" if [status for status, _ in tally] == ["ok"] else " `ratings status` says why."
+        run.note(f"Rebuilt {counted(sum(games for _, games in tally), 'game')}: {parts}.{hint}")
+
+
+def _store_corrections(run: Run, home: Home) -> None:
+    if not home.starters.exists():
+        run.con.execute("DELETE FROM source.starters")
+        return
+    from ratings.sources.formats.starters import read_starters
+    from ratings.warehouse.frames import append
+
+    try:
+        starters = read_starters(home.starters)
+    except RatingsError as error:
+        run.incomplete(f"{error} The corrections read before still apply.")
+        return
+    with transaction(run.con):
+        run.con.execute("DELETE FROM source.starters")
+        append(run.con, "source.starters", starters)

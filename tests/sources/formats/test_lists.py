@@ -1,0 +1,78 @@
+from datetime import date
+
+import polars as pl
+import pytest
+
+from ratings.errors import RatingsError
+from ratings.sources.formats import lists
+from tests.support.files import imported, result_sets, write
+
+HEADER = "game_id,game_date,home_team_id,away_team_id\n"
+
+
+def test_a_listed_game_is_finished_once_its_date_is_past(tmp_path, monkeypatch):
+    monkeypatch.setattr(lists, "league_date", lambda: date(2024, 12, 18))
+    rows = (
+        "22400001,2024-12-17,1,2\n22400002,2024-12-18,1,2\n22400003,,1,2\n62400001,2024-12-17,0,0"
+    )
+    listings = imported(write(tmp_path / "a.csv", HEADER + rows)).listings
+    assert listings["game_id", "home_team_id", "finished"].rows() == [
+        ("0022400001", 1, True),
+        ("0022400002", 1, False),
+        ("0022400003", 1, False),
+        ("0062400001", None, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("22400001,2024-01-05,1,2\n", "line 2: game_date '2024-01-05' is outside the season"),
+        ("22400001,2025-01-05,1,2\n22400001,2025-01-06,1,2\n", "line 3: .* differs"),
+        ("22400001,2025-01-05,1,1\n", "is the away team too"),
+    ],
+)
+def test_an_impossible_game_list_is_refused(tmp_path, rows, cause):
+    with pytest.raises(RatingsError, match=cause):
+        imported(write(tmp_path / "a.csv", HEADER + rows))
+
+
+def test_lists_of_names_and_of_birth_dates_add_up(tmp_path):
+    write(tmp_path / "a.csv", "PLAYER_ID,PLAYER_NAME\n7,Ana Šarić\n")
+    write(tmp_path / "b.csv", "player_id,birth_date,draft_year,draft_pick\n7,19 May 1996,2015,5\n")
+    assert imported(tmp_path).players.rows() == [
+        (7, "player_list", None, "Ana Šarić", date(1996, 5, 19), 2015, 5)
+    ]
+
+
+def test_common_player_info(tmp_path):
+    info = pl.DataFrame(
+        {
+            "PERSON_ID": [7, 8],
+            "FIRST_NAME": ["Ana", "Bo"],
+            "LAST_NAME": ["Šarić", "Lee"],
+            "DISPLAY_FIRST_LAST": ["Ana Šarić", None],
+            "BIRTHDATE": ["1996-05-19T00:00:00", "1900-01-01T00:00:00"],
+            "TEAM_ID": [1, 0],
+            "DRAFT_YEAR": ["2015", "Undrafted"],
+            "DRAFT_ROUND": ["2", "Undrafted"],
+            "DRAFT_NUMBER": ["41", "Undrafted"],
+        }
+    )
+    headline = pl.DataFrame({"PLAYER_ID": [7], "PLAYER_NAME": ["Ana Šarić"], "PTS": [9.5]})
+    for content in (info.write_csv(), result_sets(info, headline)):
+        assert imported(write(tmp_path / "info", content)).players.rows() == [
+            (7, "player_list", None, "Ana Šarić", date(1996, 5, 19), 2015, 41),
+            (8, "player_list", None, "Bo Lee", None, None, None),
+        ]
+
+
+def test_draft_history_gives_the_overall_pick_of_the_latest_draft(tmp_path):
+    rows = (
+        "PERSON_ID,PLAYER_NAME,SEASON,ROUND_NUMBER,ROUND_PICK,OVERALL_PICK,DRAFT_TYPE\n"
+        "7,Ana Šarić,1986,2,11,41,Draft\n7,Ana Šarić,1985,4,7,77,Draft\n8,Bo Lee,1960,0,0,0,Draft\n"
+    )
+    assert imported(write(tmp_path / "a.csv", rows)).players.rows() == [
+        (7, "draft_list", None, "Ana Šarić", None, 1986, 41),
+        (8, "draft_list", None, "Bo Lee", None, 1960, None),
+    ]
