@@ -1,7 +1,6 @@
 """The evaluate job: walk forward over the stored seasons, and keep the scores for the site."""
 
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
 import polars as pl
@@ -12,7 +11,7 @@ from ratings.evaluation.scorecard import Part, Scorecard, choose_seasons
 from ratings.history import History
 from ratings.models.forecast.preseason import seasons_before
 from ratings.publish.formats import counted, signed
-from ratings.resources import fingerprint
+from ratings.resources import code_version
 from ratings.sources.formats.rating_files import read_ratings
 from ratings.warehouse.connection import open_published, transaction, value
 from ratings.warehouse.frames import append
@@ -55,7 +54,6 @@ def open_scorecard(
 
 def store(home: Home, settings: Settings, scorecard: Scorecard, parts: Sequence[Part]) -> None:
     """Replace the stored results of these parts, and publish the site."""
-    code_version = f"{version('ratings')}+{fingerprint('ratings.models')}"
     with job(home, "evaluate") as run:
         with transaction(run.con):
             for part in parts:
@@ -68,7 +66,7 @@ def store(home: Home, settings: Settings, scorecard: Scorecard, parts: Sequence[
                     "INSERT INTO evaluations VALUES (?, ?, ?, ?, ?, ?, ?)",
                     [
                         *(part.name, run.started_at, part.seasons, played["game_date"].max()),
-                        *(part.notes, scorecard.seed, code_version),
+                        *(part.notes, scorecard.seed, code_version()),
                     ],
                 )
                 scores = part.scores.with_row_index("line", 1)

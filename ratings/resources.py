@@ -25,6 +25,14 @@ def fingerprint(*packages: str) -> str:
     return digest.hexdigest()[:12]
 
 
+@cache
+def code_version() -> str:
+    """The release, and a digest of the models' code."""
+    from importlib.metadata import version
+
+    return f"{version('ratings')}+{fingerprint('ratings.models')}"
+
+
 def _contents(folder: Traversable) -> Iterator[bytes]:
     for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
         if entry.is_file():

@@ -1,9 +1,7 @@
 """Deciding what a date's snapshot is made from, λ included."""
 
-from importlib.metadata import version
-
 from ratings.models.penalty import DEFAULT_PENALTY
-from ratings.resources import fingerprint
+from ratings.resources import code_version
 from ratings.warehouse.recipes import Inputs, Recipe
 from ratings.warehouse.tunings import tuning_for
 
@@ -22,5 +20,5 @@ def recipe_for(run: Run, settings: Settings, inputs: Inputs, kind: str) -> Recip
         penalty=tuning.penalty if tuning else DEFAULT_PENALTY,
         settings=settings.model.model_dump_json(),
         seed=settings.model.seed,
-        code_version=f"{version('ratings')}+{fingerprint('ratings.models')}",
+        code_version=code_version(),
     )
