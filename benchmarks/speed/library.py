@@ -46,7 +46,7 @@ def _calls(
         "read_database": lambda: ratings.read_database(database, first=first, last=last),
         "read_games": lambda: ratings.read_games(files),
         "read_stints": lambda: ratings.read_stints(own),
-        "find_player": lambda: ratings.find_player(fit.table, "Nikola Jokic"),
+        "find_player": lambda: ratings.find_player(fit.table, fit.table["name"][0]),
         "on_off": lambda: ratings.on_off(stints, players),
         "fit": lambda: ratings.fit(stints, players=players),
         "Fit.contrast": lambda: fit.contrast(one, another),
