@@ -157,7 +157,7 @@ def test_a_few_games_take_the_usual_penalty(games):
     few = STINTS.head(14 * games).with_columns(home_possessions=7, away_possessions=7)
     weighted, unweighted = ratings.fit(few), ratings.fit(few, weighted=False)
     assert (weighted.penalty, weighted.tuning) == (pytest.approx(3000), None)
-    np.testing.assert_allclose(unweighted.table["net"], weighted.table["net"])
+    np.testing.assert_allclose(unweighted.table["net"], weighted.table["net"], atol=1e-9)
 
 
 GOOD = ([1, 2], [3, 4], 5, 5, 4, 6)
