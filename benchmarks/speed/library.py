@@ -25,11 +25,11 @@ def library(inputs: Inputs) -> Row:
     seasons = inputs.data / "seasons"
     large = _calls(inputs, "1946-01-01", None, seasons / SEASON, SHRINK_ROWS)
     small = _calls(inputs, FIRST_DAY, "2024-11-11", inputs.data / "live" / "games", 500)
-    public = {name for name in ratings.__all__ if name.islower()}
-    check(public <= set(large), f"every function is timed, but for {public - set(large)}.")
     for name in large:
         usual = fastest(once, small[name], enough=1)  # first, as it may import
         yield growth(f"`{name}`", fastest(once, large[name], enough=1), usual)
+    public = {name for name in ratings.__all__ if name.islower()}
+    check(public <= set(large), f"every function is timed, but for {public - set(large)}.")
 
 
 def _calls(
@@ -56,6 +56,7 @@ def _calls(
         "Fit.chance_of_top": fit.chance_of_top,
         "curve_svg": lambda: ratings.curve_svg(fit.tuning),
         "project_shooting": lambda: ratings.project_shooting(history, as_of=MID_JANUARY),
+        "project_totals": lambda: ratings.project_totals(shots.with_columns(games=40)),
         "empirical_bayes": lambda: ratings.empirical_bayes(shots),
         "james_stein": lambda: ratings.james_stein(shots),
         "normal_posterior": lambda: ratings.normal_posterior(shots, 0.36, 0.001),
