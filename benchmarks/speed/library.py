@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 import ratings
+from ratings.models.plus_minus.tuning import tune
 
 from .inputs import FIRST_DAY, PUBLISHED, SEASON, Inputs
 from .report import Row, check, growth
@@ -41,6 +42,7 @@ def _calls(
     stints.write_parquet(own)
     fit = ratings.fit(stints, players=players)
     one, another = fit.table["player_id"].head(2)
+    tuning = tune(stints, seed=0)
     shots = pl.read_csv(shots_file(inputs, shooters))
     return {
         "read_database": lambda: ratings.read_database(database, first=first, last=last),
@@ -54,7 +56,7 @@ def _calls(
         "Fit.rating_range": fit.rating_range,
         "Fit.rank_distribution": lambda: fit.rank_distribution(one),
         "Fit.chance_of_top": fit.chance_of_top,
-        "curve_svg": lambda: ratings.curve_svg(fit.tuning),
+        "curve_svg": lambda: ratings.curve_svg(tuning),
         "project_shooting": lambda: ratings.project_shooting(history, as_of=MID_JANUARY),
         "project_totals": lambda: ratings.project_totals(shots.with_columns(games=40)),
         "empirical_bayes": lambda: ratings.empirical_bayes(shots),
