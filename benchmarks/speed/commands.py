@@ -1,5 +1,6 @@
 """Every other command, on a small input and a large one."""
 
+import shlex
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ COMMANDS = [
     "top --format csv",
     "player {one}",
     "compare {one} {another}",
-    "sql FROM(games) --format csv",
+    "sql 'FROM games' --format csv",
     "email --dry-run",
     "fit",
     "fit --intervals sampling",
@@ -81,7 +82,7 @@ def _in_home(inputs: Inputs, original: Path) -> dict[str, Timing | str]:
     places = {"file": inputs.scratch / "out.csv", "database": original / PUBLISHED}
     timings = {}
     for line in COMMANDS:
-        words = [word.format(one=one, another=another, **places) for word in line.split()]
+        words = [word.format(one=one, another=another, **places) for word in shlex.split(line)]
         # An old season is unhealthy, and `status` exits 1 for that.
         run = partial(command, home, *words, codes=(0, 1) if line == "status" else (0,))
         timings[line] = _unless_refused(run)
@@ -94,7 +95,7 @@ def _unless_refused(run: Callable[[], Timing]) -> Timing | str:
     except RuntimeError as error:
         if "exited 2:" not in str(error):
             raise
-        return f"refused: {str(error).splitlines()[-1].partition('Error: ')[2]}"
+        return f"refused: {' '.join(str(error).partition('Error: ')[2].split())}"
 
 
 def _line(work: str, large: Timing | str, small: Timing | str) -> Line:
