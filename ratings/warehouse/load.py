@@ -9,6 +9,7 @@ from .connection import Connection, value
 from .frames import append, delete_games, read, replace, rows_of
 
 PER_SOURCE = ["game_id", "source"]
+FROM_PLAYS = pl.col("source") == "play_by_play"
 FINISHED = pl.col("finished").fill_null(False).cast(pl.Int8)
 # A whole game beats a partial one. Then liveData beats V2, which lacks changes between periods.
 PLAY_BY_PLAY_STANDING = 2 * FINISHED + (pl.col("source") == "livedata")
@@ -23,11 +24,12 @@ def load(con: Connection, batch: Batch) -> list[str]:
     changed = _load_play_by_play(con, batch)
     _load_box_scores(con, batch.box_scores)
     # What a play-by-play says about the teams counts only if that version was kept.
-    listings = batch.listings.filter(
-        (pl.col("source") != "play_by_play") | pl.col("game_id").is_in(changed)
+    kept = batch.listings.filter(FROM_PLAYS, pl.col("game_id").is_in(changed))
+    others = _not_older(
+        con, "source.listings", batch.listings.filter(~FROM_PLAYS), PER_SOURCE, FINISHED
     )
-    listings = _not_older(con, "source.listings", listings, PER_SOURCE, FINISHED)
-    replace(con, "source.listings", listings.filter("differs").drop("differs"), PER_SOURCE)
+    listings = pl.concat([kept, others.filter("differs").drop("differs")])
+    replace(con, "source.listings", listings, PER_SOURCE)
     _load_claims(con, "players", batch.players)
     _load_claims(con, "teams", batch.teams)
     return changed
@@ -49,11 +51,41 @@ def _keep_leagues_apart(con: Connection, batch: Batch) -> None:
 
 def _load_play_by_play(con: Connection, batch: Batch) -> list[str]:
     versions = batch.versions.join(_digests(batch.events, ["game_id"]), on="game_id")
+    if versions.is_empty():
+        return []
+    versions = _without_strangers(con, versions, batch.listings)
     changed = _store_versions(con, "source.versions", versions, ["game_id"], PLAY_BY_PLAY_STANDING)
     delete_games(con, "events", changed.filter("known")["game_id"].to_list())
     ids = sorted(changed["game_id"])
     append(con, "events", batch.events.filter(pl.col("game_id").is_in(ids)))
     return ids
+
+
+def _without_strangers(
+    con: Connection, versions: pl.DataFrame, listings: pl.DataFrame
+) -> pl.DataFrame:
+    """Another game's events yield to the game's own, stored or incoming, however new they are."""
+    stored = rows_of(con, "source.listings", versions["game_id"].to_list())
+    if not stored.filter(FROM_PLAYS).height:
+        return versions
+    official = _teams(pl.concat([stored, listings]).filter(~FROM_PLAYS))
+    old, new = (
+        set(
+            _teams(rows.filter(FROM_PLAYS))
+            .join(official, on="game_id", how="semi")
+            .join(official, on=["game_id", "team_id"], how="anti")["game_id"]
+        )
+        for rows in (stored, listings)
+    )
+    for table in ("source.versions", "events"):
+        delete_games(con, table, sorted(old - new))
+    sound = set(stored.filter(FROM_PLAYS)["game_id"]) - old
+    return versions.filter(~pl.col("game_id").is_in(sorted(new & sound)))
+
+
+def _teams(listings: pl.DataFrame) -> pl.DataFrame:
+    sides = ["home_team_id", "away_team_id"]
+    return listings.unpivot(sides, index="game_id", value_name="team_id").drop_nulls()
 
 
 def _load_box_scores(con: Connection, box_scores: pl.DataFrame) -> None:

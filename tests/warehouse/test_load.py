@@ -89,6 +89,21 @@ def test_an_older_version_does_not_replace_a_newer_one(con):
     assert contents(con) == before
 
 
+@pytest.mark.parametrize("right_first", [True, False])
+def test_another_games_events_yield_to_the_games_own_however_new(con, tmp_path, right_first):
+    def misfile(body):
+        body["game"]["gameId"] = SEASON.fixtures[0].game_id
+        body["meta"]["time"] = "2025-06-01T00:00:00Z"
+
+    wrong = edited(GAMES[1][0], misfile)
+    first, second = (PLAYS, wrong) if right_first else (wrong, PLAYS)
+    add(con, first, BOX)
+    assert value(con, "SELECT status FROM games") == ("ok" if right_first else "quarantined")
+    add(con, second)
+    alone = afresh(tmp_path / "alone.duckdb", GAMES[0])
+    assert all(contents(con)[table] == alone[table] for table in ("games", "events", "stints"))
+
+
 def test_half_a_game_waits_and_never_replaces_the_whole(con):
     def cut(body):
         body["game"]["actions"] = [a for a in body["game"]["actions"] if a["period"] <= 2]
