@@ -36,7 +36,7 @@ def backfill(
         _check_season(season, league_date(now))
     with job(home, "backfill", now) as run:
         with open_intake(run, home, settings.feed) as intake:
-            schedule = intake.schedule(seasons)
+            schedule = intake.schedule(intake.today, seasons)
             for season in sorted(set(seasons)):
                 _backfill_season(run, intake, season, schedule)
         rebuild_games(run, home)

@@ -1,5 +1,6 @@
 """Taking files from the feed into the warehouse, for both the nightly pull and a backfill."""
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -87,8 +88,8 @@ class Intake:
         rows = self.con.execute(sql("feed/holdings"), {"ids": game_ids}).fetchall()
         return {row[0]: Holding(*row) for row in rows}
 
-    def schedule(self, seasons: Sequence[str] = ()) -> pl.DataFrame:
-        """The games on the feed's schedule, or failing that on the last one kept.
+    def schedule(self, day: date, seasons: Sequence[str] = ()) -> pl.DataFrame:
+        """The games on the feed's schedule, or failing that on the last one kept, as of `day`.
 
         Given seasons, only their games; a schedule that has none of them is not loaded.
         """
@@ -100,7 +101,7 @@ class Intake:
             reply = self.feed.get(SCHEDULE.path, held, _read_schedule)
         except FeedError as error:
             self.problems[SCHEDULE.name] = error
-        batch = reply.content if reply and reply.content else kept
+        batch = _as_of(day, reply.content if reply and reply.content else kept)
         games = batch.listings.filter(among(seasons)) if seasons else batch.listings
         if games.height:
             with transaction(self.con):
@@ -187,6 +188,12 @@ class Intake:
 def _read_schedule(data: bytes) -> Batch:
     SCHEDULE.check(data)
     return read_documents([(SCHEDULE.name, data)])
+
+
+def _as_of(day: date, schedule: Batch) -> Batch:
+    """Later games are still to come, so that a run for a past date does not call them missing."""
+    finished = pl.col("finished") & (pl.col("game_date") <= day).fill_null(True)
+    return dataclasses.replace(schedule, listings=schedule.listings.with_columns(finished))
 
 
 def among(seasons: Sequence[str]) -> pl.Expr:

@@ -2,8 +2,6 @@
 
 from datetime import date
 
-import polars as pl
-
 from ratings.publish.formats import counted
 from ratings.resources import sql
 from ratings.sources.feed.catalog import SCHEDULE, FeedFile
@@ -26,8 +24,9 @@ def pull(run: Run, home: Home, settings: Settings, day: date) -> None:
     """Load what the feed has of the games up to `day`, and tell the run what is still missing."""
     recheck_days = settings.feed.recheck_days
     with open_intake(run, home, settings.feed) as intake:
-        played = intake.schedule().filter("finished", pl.col("game_date") <= day)
-        dates: dict[str, date] = dict(played.select("game_id", "game_date").rows())
+        played = intake.schedule(day).filter("finished").select("game_id", "game_date")
+        # A game that the schedule does not date counts as recent. Its box score will date it.
+        dates: dict[str, date] = {game_id: when or day for game_id, when in played.rows()}
         held = intake.holdings(list(dates))
         wanted = {
             game_id: files

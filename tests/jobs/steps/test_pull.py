@@ -156,6 +156,25 @@ def test_a_postponed_game_is_pulled_on_its_new_date(service, feed):
     assert service.loaded == IDS
 
 
+def test_a_pull_for_a_past_date_does_not_call_later_games_missing(service, feed):
+    service.night(1, publish=False, rebuild=True)
+    assert service.column("SELECT status FROM games") == ["ok"] * 3
+    service.night(3, publish=False, rebuild=True)
+    assert feed.answers[0] == (SCHEDULE, 304)
+    assert service.column("SELECT status FROM games") == ["ok"] * 5
+
+
+def test_a_final_game_that_the_schedule_does_not_date_is_pulled(service, feed):
+    def undate(schedule):
+        for key in ("gameDateTimeUTC", "gameDateTimeEst"):
+            entries(schedule)[0].pop(key, None)
+
+    feed.put([SEASON.schedule(DAYS[0])])
+    feed.edit(SCHEDULE, undate)
+    service.night(0, publish=False, rebuild=True)
+    assert service.column("SELECT (status, game_date) FROM games") == [("ok", DAYS[0])]
+
+
 def unfinished(name):
     document = json.loads(DOCUMENTS[name])
     del document["game"]["actions"][200:]
