@@ -12,6 +12,9 @@ from .plays import MOVE, PERIOD_SECONDS, PLAYERS_A_SIDE, changes, has_detail, la
 from .roster import SEATS_A_SIDE
 from .starters import IS_MOVE, TURN, find_turns, sightings
 
+# Scorers read the clock to the second, and sometimes time a substitution before the last play.
+CLOCK_SLACK = 1.0
+
 LINEUP = pl.col("lineup")
 SIDE_LINEUPS = {"home": LINEUP // 2**SEATS_A_SIDE, "away": LINEUP & (2**SEATS_A_SIDE - 1)}
 
@@ -94,14 +97,16 @@ def _running_total(values: pl.Expr, *runs: str) -> pl.Expr:
 def _find_absences(
     plays: pl.DataFrame, moves: pl.DataFrame, segments: pl.DataFrame, roster: pl.DataFrame
 ) -> pl.DataFrame:
-    """A play logged in the same second as its player's substitution may fall on either side."""
+    """A play logged within a second of its player's substitution may fall on either side."""
     on_floor = look_up(segments["lineup"], "segment") & look_up(roster["bit"], "seat")
-    return (
+    absences = (
         sightings(plays)
         .filter(~pl.col("at_start"))
         .collect()
         .filter(on_floor == 0, look_up(segments["whole"], "segment"))
-        .join(moves, on=[*TURN, "clock"], how="anti")
         .select(*TURN, "clock")
         .unique()
     )
+    near = (pl.col("clock") - pl.col("clock_moved")).abs() <= CLOCK_SLACK
+    excused = absences.join(moves, on=TURN, suffix="_moved").filter(near)
+    return absences.join(excused, on=[*TURN, "clock"], how="anti")

@@ -77,6 +77,12 @@ def test_a_technical_before_the_clock_starts_goes_to_the_periods_starters(source
     assert stints(game.derive(source), "home_players", "away_points", period=2) == [(WITH_16, 1)]
 
 
+@pytest.mark.parametrize(("clock", "status"), [(351, "ok"), (355, "quarantined")])
+def test_a_substitution_may_be_timed_a_second_before_its_players_last_play(source, clock, status):
+    game = Game().at(350).miss(21, block=15).at(clock).sub(15, 16)
+    assert game.derive(source).verdicts["status"].item() == status
+
+
 def test_a_row_entered_late_counts_at_its_clock(source):
     assert conceded(Game().at(400).sub(15, 16).at(500).shot(21), source) == [2, 0]
 
