@@ -93,15 +93,12 @@ class Intake:
 
         Given seasons, only their games; a schedule that has none of them is not loaded.
         """
-        kept, reply = Batch(), None
-        with suppress(RatingsError):
-            kept = _read_schedule(self.replies.read_kept(SCHEDULE.name))
-        try:
-            held = self._held(SCHEDULE, not kept.listings.is_empty())
-            reply = self.feed.get(SCHEDULE.path, held, _read_schedule)
-        except FeedError as error:
-            self.problems[SCHEDULE.name] = error
-        batch = _as_of(day, reply.content if reply and reply.content else kept)
+        reply = self._ask_for_schedule(held=True)
+        batch = (reply and reply.content) or self._kept_schedule()
+        if reply and not batch:  # unchanged, but our copy is lost
+            reply = self._ask_for_schedule(held=False)
+            batch = reply.content if reply else None
+        batch = _as_of(day, batch or Batch())
         games = batch.listings.filter(among(seasons)) if seasons else batch.listings
         if games.height:
             with transaction(self.con):
@@ -159,6 +156,18 @@ class Intake:
         causes = [f"{cause}: {some(ids)}." for cause, ids in games.items()]
         return " ".join([headline, *causes[:MOST_SHOWN]])
 
+    def _ask_for_schedule(self, *, held: bool) -> Reply[Batch] | None:
+        try:
+            return self.feed.get(SCHEDULE.path, self._held(SCHEDULE, held), _read_schedule)
+        except FeedError as error:
+            self.problems[SCHEDULE.name] = error
+            return None
+
+    def _kept_schedule(self) -> Batch | None:
+        with suppress(RatingsError):
+            return _read_schedule(self.replies.read_kept(SCHEDULE.name))
+        return None
+
     def _held(self, file: FeedFile, held: bool) -> Validators:
         receipt = self.receipts.get(file.name)
         return receipt.validators if held and receipt else Validators()
@@ -186,8 +195,10 @@ class Intake:
 
 
 def _read_schedule(data: bytes) -> Batch:
-    SCHEDULE.check(data)
-    return read_documents([(SCHEDULE.name, data)])
+    batch = read_documents([(SCHEDULE.name, data)])
+    if (batch.listings["source"] != SCHEDULE.kind).any():
+        raise RatingsError("it holds another kind of document")
+    return batch
 
 
 def _as_of(day: date, schedule: Batch) -> Batch:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..unpack import read_file
 
-COMPRESSION = 6  # gzip's own default; Python's 9 is much slower for little gain
+COMPRESSION = 3  # higher levels are much slower for little gain
 
 
 @dataclass(frozen=True)

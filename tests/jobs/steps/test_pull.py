@@ -241,6 +241,21 @@ def test_without_a_new_schedule_the_last_one_serves(service, feed):
     assert service.loaded == IDS[:2]
 
 
+def test_a_lost_copy_of_an_unchanged_schedule_is_fetched_again(service, feed):
+    service.night(0)
+    (service.home.replies / f"{SCHEDULE}.gz").write_bytes(b"damaged")
+    assert service.night(0, publish=False).outcome == "ok"
+    assert feed.answers[:2] == [(SCHEDULE, 304), (SCHEDULE, 200)]
+    assert service.kept(SCHEDULE) == feed.documents[SCHEDULE]
+
+
+def test_another_document_in_place_of_the_schedule_is_not_loaded(service, feed):
+    feed.put({SCHEDULE: DOCUMENTS[plays(0)]})
+    run = service.night(0, publish=False)
+    assert run.outcome == "incomplete" and "another kind of document" in run.message
+    assert service.loaded == []
+
+
 def test_a_first_night_with_no_feed_says_so(service, feed):
     feed.fail("*", faults.not_there)
     run = service.night(0)
