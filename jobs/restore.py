@@ -22,6 +22,8 @@ def restore(home: Home, settings: Settings, backup: Path | None = None) -> Run:
         backup = backup or next(reversed(stored_backups(home)), None)
         if backup is None:
             raise RatingsError(f"There is no backup in {home.backups}.")
+        if not backup.is_file():
+            raise RatingsError(f"There is no file {backup}. Backups are kept in {home.backups}.")
         checked = _checked_copy(backup, home.private / "restored.duckdb")
         aside = home.private / f"before-restore-{datetime.now(UTC):%Y%m%dT%H%M%S%f}.duckdb"
         if home.warehouse.exists():

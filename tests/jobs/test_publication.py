@@ -119,6 +119,7 @@ def test_a_file_that_is_no_backup_is_refused_and_changes_nothing(home, tmp_path)
     before = Home(home).warehouse.read_bytes()
     (tmp_path / "notes.duckdb").write_text("not a database")
     assert "notes.duckdb" in ratings(home, "restore", tmp_path / "notes.duckdb", code=2).err
+    assert "Backups are kept in" in ratings(home, "restore", tmp_path / "none.duckdb", code=2).err
     assert Home(home).warehouse.read_bytes() == before
 
 

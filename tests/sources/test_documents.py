@@ -50,6 +50,13 @@ def test_a_box_score_gives_an_eastern_date_and_the_lines_of_those_who_played():
     assert batch.teams["name"].to_list() == ["Harbor Club", "Valley Club"]
 
 
+def test_live_actions_that_gain_an_action_id_are_not_taken_for_v3():
+    document = play_by_play()
+    for number, action in enumerate(document["game"]["actions"], 1):
+        action.update(actionId=number, orderNumber=number)
+    assert scorers(read(document)) == scorers(read(play_by_play())) != []
+
+
 def test_an_unfinished_box_score_gives_no_lines_and_no_points():
     batch = read(box_score(status=2))
     assert batch.listings["finished", "home_points"].rows() == [(False, None)]

@@ -40,7 +40,7 @@ Action = msgspec.defstruct(
             (name, FIELD_TYPES[kind] | None, None)
             for name, kind in ACTION_FIELDS.to_python().items()
         ),
-        ("actionId", Any, None),  # only PlayByPlayV3, whose outline is the same, has one
+        ("actionId", Any, None),  # with no orderNumber, marks PlayByPlayV3, of the same outline
     ],
     omit_defaults=True,
     gc=False,
@@ -146,7 +146,8 @@ def is_json(data: bytes) -> bool:
 
 
 def _check_game(name: str, game: Game) -> None:
-    if game.video_available is not None or (game.actions and game.actions[0].actionId):
+    first = game.actions[0] if game.actions else None
+    if game.video_available is not None or (first and first.actionId and not first.orderNumber):
         raise unsupported(name, "PlayByPlayV3")
     if not GAME_ID.fullmatch(game.id):
         raise RatingsError(f"{name}: gameId {shortened(game.id)!r} is not an NBA game id.")

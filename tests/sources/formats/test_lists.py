@@ -67,6 +67,26 @@ def test_common_player_info(tmp_path):
         ]
 
 
+def test_the_player_index_and_the_list_of_all_players(tmp_path):
+    index = (
+        "PERSON_ID,PLAYER_LAST_NAME,PLAYER_FIRST_NAME,PLAYER_SLUG,TEAM_ID,HEIGHT,DRAFT_YEAR,"
+        "DRAFT_ROUND,DRAFT_NUMBER,ROSTER_STATUS,FROM_YEAR,PTS,STATS_TIMEFRAME\n"
+        "7,Šarić,Ana,ana-saric,1,6-10,2015.0,2.0,41.0,1.0,2016,9.5,Season\n"
+        "8,Lee,Bo,bo-lee,2,6-3,,,,,2020,,Career\n"
+    )
+    everyone = (
+        "PERSON_ID,DISPLAY_LAST_COMMA_FIRST,DISPLAY_FIRST_LAST,ROSTERSTATUS,FROM_YEAR,TEAM_ID\n"
+        '9,"Oak, Cy",Cy Oak,0,1999,0\n'
+    )
+    write(tmp_path / "a.csv", index)
+    write(tmp_path / "b.csv", everyone)
+    assert imported(tmp_path).players["player_id", "name", "draft_year", "draft_pick"].rows() == [
+        (7, "Ana Šarić", 2015, 41),
+        (8, "Bo Lee", None, None),
+        (9, "Cy Oak", None, None),
+    ]
+
+
 def test_draft_history_gives_the_overall_pick_of_the_latest_draft(tmp_path):
     rows = (
         "PERSON_ID,PLAYER_NAME,SEASON,ROUND_NUMBER,ROUND_PICK,OVERALL_PICK,DRAFT_TYPE\n"
