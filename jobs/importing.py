@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import polars as pl
+
 from ratings.publish.formats import counted
+from ratings.sources.batch import VERSIONS
 from ratings.sources.files import read_paths
 from ratings.warehouse.connection import transaction
+from ratings.warehouse.frames import rows_of
 from ratings.warehouse.load import load
 
 from .runtime.home import Home
@@ -15,15 +19,41 @@ from .steps.rebuild import rebuild_games
 
 def import_files(home: Home, paths: Sequence[Path]) -> Run:
     with job(home, "import") as run:
-        seen: set[str] = set()
+        offered = [VERSIONS.to_frame()]
         changed: set[str] = set()
+        listed: set[str] = set()
+        named: set[int] = set()
         with transaction(run.con):
             for batch in read_paths(paths):
                 changed.update(load(run.con, batch))
-                seen.update(batch.versions["game_id"])
+                offered.append(batch.versions)
+                listed.update(batch.listings["game_id"])
+                named.update(batch.players["player_id"])
                 for note in batch.notes:
                     run.note(note)
+        versions = pl.concat(offered)
+        seen = versions["game_id"].unique().to_list()
         if seen:
             run.note(f"Read {counted(len(seen), 'game')}; {len(changed):,} new or changed.")
+        else:
+            run.note(
+                f"Read details of {counted(len(listed), 'game')} and "
+                f"{counted(len(named), 'player')}, and no play-by-play."
+            )
         rebuild_games(run, home)
+        _explain_unused(run, versions, seen)
     return run
+
+
+def _explain_unused(run: Run, offered: pl.DataFrame, game_ids: list[str]) -> None:
+    """Say why play-by-play that was read well will not reach the ratings."""
+    stored = rows_of(run.con, "source.versions", game_ids)
+    outranked = stored.join(offered, on=VERSIONS.names(), how="anti", nulls_equal=True)
+    if outranked.height:
+        run.note(
+            f"Kept the stored play-by-play of {counted(outranked.height, 'game')}, such as "
+            f"{min(outranked['game_id'])}: it is newer, more complete, or liveData rather than V2."
+        )
+    pending = rows_of(run.con, "games", game_ids).filter(status="pending")
+    for problem, games in pending.group_by("problem").len().sort("problem").rows():
+        run.note(f"{counted(games, 'game')} pending: {problem}")
