@@ -13,9 +13,10 @@ from .frames import read
 def read_history(con: Connection, seasons: Collection[str] | None = None) -> History:
     """Everything stored for these seasons, by default all."""
     span = ["0000", "9999"] if seasons is None else sorted(seasons) or [""]
-    games, stints, player_games = (
+    games, stints, player_games, left_out = (
         read(con, sql(f"queries/history_{table}"), first=span[0], last=span[-1])
-        for table in ("games", "stints", "player_games")
+        for table in ("games", "stints", "player_games", "left_out")
     )
-    history = History(games, stints, player_games, read(con, "FROM players ORDER BY player_id"))
+    players = read(con, "FROM players ORDER BY player_id")
+    history = History(games, stints, player_games, players, left_out)
     return history if seasons is None else history.where(pl.col("season").is_in(list(seasons)))

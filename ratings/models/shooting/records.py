@@ -5,6 +5,7 @@ from datetime import date
 import polars as pl
 
 from ratings.court.rolling import STATS
+from ratings.history import History
 from ratings.league import season_length, season_name, start_year
 
 # Older seasons are ignored: twice as many forecast hardly better.
@@ -91,6 +92,14 @@ def records(
         )
         .sort("player_id")
     )
+
+
+def less_unseen(known: pl.DataFrame, history: History) -> pl.DataFrame:
+    """`known` with fewer `games_left` for teams whose finished games have no lines."""
+    unseen = history.left_out.join(history.player_games, on="game_id", how="anti")
+    teams = pl.concat([unseen["home_team_id"], unseen["away_team_id"]]).drop_nulls()
+    games = pl.col("team_id").replace_strict(*teams.value_counts(), default=0).cast(pl.Int32)
+    return known.with_columns(games_left=(pl.col("games_left") - games).clip(0))
 
 
 def rest_of_season(lines: pl.DataFrame, known: pl.DataFrame, day: date) -> pl.DataFrame:

@@ -11,7 +11,7 @@ from ratings.history import History
 
 from . import forecast, league, learning, projection
 from .normal import Floats, interval, shrunk_percentage
-from .records import past_records, records, seasons_before
+from .records import less_unseen, past_records, records, seasons_before
 from .regression import Weights
 from .shrinkage import Prior
 
@@ -68,6 +68,8 @@ def project_shooting(
     Both have 95% predictive intervals, which are null when no games are left. `pace_made` is the
     naive total. The default is the latest season, from all its games or those up to `as_of`.
     """
+    if not isinstance(as_of, date | None):
+        raise RatingsError(f"as_of must be a datetime.date, not {as_of!r}.")
     known = history.until(as_of or date.max)
     regular = known.player_games.filter(season_type="regular")
     season = season or max(regular["season"].unique(), default=None)
@@ -83,7 +85,8 @@ def project_shooting(
 
 
 def _rate(history: History, earlier: Earlier, as_of: date) -> Shooting:
-    lines = history.player_games.filter(pl.col("game_date") <= as_of)
+    history = history.until(as_of)
+    lines = history.player_games
     if lines.is_empty():
         raise RatingsError(f"There are no games to rate up to {as_of}.")
     before = {stat: Prior(*prior) for stat, *prior in earlier.priors.iter_rows()}
@@ -98,7 +101,8 @@ def _rate(history: History, earlier: Earlier, as_of: date) -> Shooting:
         estimates.append(_estimates(totals, *shrunk_percentage(made, attempts, *prior)))
         priors.append((stat, span, *prior))
 
-    described = forecast.describe(records(lines, earlier.past, history.players, as_of), now)
+    known = less_unseen(records(lines, earlier.past, history.players, as_of), history)
+    described = forecast.describe(known, now)
     for stat in STATS:
         model, mean = _model(earlier.weights, stat), now[stat].mean
         predicted = forecast.predict(described, stat, model["forecast"])

@@ -134,6 +134,16 @@ def test_projections_learn_this_leagues_availability(five_seasons, learned):
     assert (twos["total_high"] - twos["total_low"]).mean() < 0.6 * twos["final"].mean()
 
 
+def test_a_missing_game_is_not_still_to_be_played():
+    whole = history_of(LINES)
+    first = whole.games.sort("game_id").head(1).with_columns(home_team_id=0, away_team_id=1)
+    lacking = replace(history_of(LINES.join(first, on="game_id", how="anti")), left_out=first)
+    doubted = replace(whole, left_out=first)  # its shots are known, so it is counted once
+    for history in (lacking, doubted):
+        assert set(project_shooting(history, as_of=DECEMBER)["games_left"]) == {61}
+    assert set(project_shooting(lacking)["games_left"]) == {0}
+
+
 def test_library_projection_names_players_and_ends_on_the_real_total():
     history = history_of(LINES)
     early = project_shooting(history, as_of=DECEMBER).filter(stat="fg3")
@@ -145,6 +155,8 @@ def test_library_projection_names_players_and_ends_on_the_real_total():
     assert done["total_low"].is_null().all()
     with pytest.raises(RatingsError, match="no regular-season games"):
         project_shooting(history, "2023-24")
+    with pytest.raises(RatingsError, match="as_of must be"):
+        project_shooting(history, as_of="December")
 
 
 def test_fifty_threes_in_ten_games_is_not_410():
