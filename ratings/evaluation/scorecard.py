@@ -16,7 +16,6 @@ from .openings import FORECAST, LAST_RAPM, LAST_TEAM, ZERO, openings, season_bef
 
 # A season is too short to stand beside one that is this many times longer.
 LONGER = 2
-WHOLE = 0.98  # of a season's scheduled games, which allows for a few in quarantine
 
 
 @dataclass(frozen=True)
@@ -89,17 +88,9 @@ class Scorecard:
         ]
         if not seasons:
             return Part("shooting", [], pl.DataFrame(), notes)
-        scores = shooting.score(self.history, seasons, seed=self.seed)
-        whole = [s for s in seasons if self._games(s).height >= WHOLE * self._scheduled(s)]
-        if whole != seasons:
-            short = ", ".join(season for season in seasons if season not in whole)
+        if short := ", ".join(s for s in seasons if not shooting.is_whole(self.history, s)):
             notes.append(f"Projections are not scored in {short}: they need a whole season.")
-            is_estimate = (pl.col("measure") == "error").any().over("entry")
-            scores = scores.filter(is_estimate)
-            if whole:
-                projections = shooting.score(self.history, whole, seed=self.seed)
-                scores = pl.concat([scores, projections.filter(~is_estimate)])
-        scores = scores.select(
+        scores = shooting.score(self.history, seasons, seed=self.seed).select(
             pl.exclude("stat", "game_days", "ratio"),
             split_by=pl.lit("stat"),
             split="stat",

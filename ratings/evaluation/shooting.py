@@ -9,6 +9,7 @@ import polars as pl
 from ratings.court.rolling import STATS
 from ratings.errors import RatingsError
 from ratings.history import History
+from ratings.league import season_length
 from ratings.models.shooting.normal import Z_95, Floats, shrunk_percentage
 from ratings.models.shooting.records import rest_of_season
 from ratings.models.shooting.season import Earlier, prepare, rate
@@ -18,6 +19,7 @@ from .preseason import QUANTILES, RESAMPLES
 
 GAME_DAYS = 30
 ERROR_SCALE = 1e4
+WHOLE = 0.98  # of a season's scheduled games, which allows for a few that are missing
 # The entry with which each measure of error is compared.
 REFERENCES = {"error": "season alone", "makes_error": "pace"}
 
@@ -32,7 +34,7 @@ def score(
 
     `error` is the squared error of a percentage, weighted by attempts, less the binomial noise of
     the result, × 10⁴. `makes_error` is the mean absolute error of the season's makes. `coverage`
-    is the share of results inside the 95% interval.
+    is the share of results inside the 95% interval. Projections are scored in whole seasons only.
 
     `low` and `high` are the 95% interval of `value`, from resampling players. `difference`, its
     interval and `ratio` compare an error with its entry in `REFERENCES`, on the same resamples.
@@ -51,6 +53,12 @@ def score(
     return _summarise(pl.concat(losses), seed)
 
 
+def is_whole(history: History, season: str) -> bool:
+    lines = history.player_games.filter(season=season, season_type="regular")
+    scheduled = lines["team_id"].n_unique() * season_length(season) / 2
+    return lines["game_id"].n_unique() >= WHOLE * scheduled
+
+
 def reducible_error(estimate: pl.Expr, made: pl.Expr, attempts: pl.Expr) -> pl.Expr:
     """An estimate's squared error less the part that no estimate could avoid, × 10⁴."""
     result = made / attempts
@@ -64,13 +72,13 @@ def _season_losses(
     days = current.player_games["game_date"].unique().sort()
     counts = [count for count in game_days if 0 < count < len(days)]
     if counts:
-        earlier = prepare(history, season)
+        earlier, whole = prepare(history, season), is_whole(current, season)
         for count in counts:
-            for loss in _losses(current, earlier, days[count - 1]):
+            for loss in _losses(current, earlier, days[count - 1], whole):
                 yield count, loss
 
 
-def _losses(current: History, earlier: Earlier, day: date) -> Iterator[pl.DataFrame]:
+def _losses(current: History, earlier: Earlier, day: date, whole: bool) -> Iterator[pl.DataFrame]:
     """Each player's `loss` and `weight` for every entry and measure."""
     rated = rate(current.until(day), earlier, day)
     estimates = rest_of_season(current.player_games, rated.estimates, day)
@@ -84,6 +92,8 @@ def _losses(current: History, earlier: Earlier, day: date) -> Iterator[pl.DataFr
             shot = table.filter(attempts > 0)
             yield _loss(shot, entry, "error", reducible_error(estimate, made, attempts), attempts)
             yield _loss(shot, entry, "coverage", covered)
+        if not whole:
+            continue
         table = projections.filter(stat=stat)
         covered = result.is_between("rest_low", "rest_high")
         yield _loss(table.filter(attempts > 0), "projected percentage", "coverage", covered)

@@ -21,6 +21,11 @@ def test_reducible_error_is_the_distance_from_planted_talent():
     assert scores.filter(entry="season alone").select("difference_high", "ratio").row(0) == (0, 1)
 
 
+def test_projections_are_not_scored_against_an_unfinished_season():
+    entries = set(score(history_of(season_lines(rounds=50)))["entry"])
+    assert entries == {"raw", "league mean", "season alone", "season span", "forecast"}
+
+
 def test_a_season_too_short_to_score_is_refused():
     with pytest.raises(RatingsError, match="more than 30 game days"):
         score(history_of(season_lines(rounds=30)))
