@@ -50,6 +50,11 @@ def test_net_rapm_agrees_with_an_independent_fit(real_home, real_data):
     assert both.select(pl.corr("net", "RAPM")).item() > 0.97
 
 
+def test_a_fit_that_was_not_cross_validated_has_no_curve():
+    with pytest.raises(ratings.RatingsError, match="not cross-validated"):
+        ratings.curve_svg(None)
+
+
 def test_someone_elses_database_is_refused(tmp_path):
     duckdb.connect(tmp_path / "other.duckdb").close()
     with pytest.raises(ratings.RatingsError, match="not a database that"):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ratings.league import league_date
 from ratings.publish.formats import counted, moment, percent
-from ratings.publish.report.gaps import Gap, read_gaps
+from ratings.publish.gaps import Gap, read_gaps
 from ratings.resources import sql
 from ratings.warehouse.connection import open_published, rows, value
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 from jinja2 import Template
 
+from ..errors import RatingsError
 from ..resources import TEMPLATES
 from . import formats
 from .site import charts
@@ -13,8 +14,10 @@ if TYPE_CHECKING:
     from ..models.plus_minus.tuning import Tuning
 
 
-def curve_svg(tuning: "Tuning") -> str:
+def curve_svg(tuning: "Tuning | None") -> str:
     """SVG of held-out error against λ, with one standard error either side and the best marked."""
+    if tuning is None:
+        raise RatingsError("This fit was not cross-validated. Give `folds`, and no penalty.")
     curve = tuning.curve.with_columns(
         power=pl.col("penalty").log10(),
         low=pl.col("error") - pl.col("standard_error"),

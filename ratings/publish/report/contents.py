@@ -9,7 +9,8 @@ import duckdb
 
 from ...resources import sql
 from ...warehouse.connection import Connection, rows, value
-from .gaps import Gap, read_gaps
+from ..cautions import EARLY_SEASON_GAMES
+from ..gaps import Gap, read_gaps
 from .stamp import Stamp, snapshot_of
 
 Row = dict[str, Any]
@@ -26,7 +27,6 @@ STREAK_DAYS = 14
 STREAK_ATTEMPTS = 8
 STREAK_SURPRISE = 1.5  # standard deviations
 SMALLEST_MOVE = 0.005  # anything less prints as no move
-EARLY_SEASON_GAMES = 150  # ten for each team
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from functools import cache
 import css_inline
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from .. import cautions
 from ..formats import FILTERS, one_line, short_date, signed, site_root
 from .contents import SMALLEST_MOVE, Report, Row
 
@@ -74,4 +75,5 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters.update(FILTERS, short=_short, bar=_bar, tone=_tone)
+    templates.globals.update(cautions=cautions)
     return templates

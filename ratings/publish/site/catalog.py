@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from .. import cautions
+
 
 @dataclass(frozen=True)
 class Model:
@@ -18,6 +20,9 @@ class Model:
     uses_optional_inputs: bool = False
     # A warning for the first weeks of a season.
     when_early: str = ""
+    # Why an estimate is not in the middle of its interval: for a player, and for two compared.
+    off_centre: str = ""
+    off_centre_pair: str = ""
 
 
 MODELS = (
@@ -29,10 +34,9 @@ MODELS = (
         "teammates and opponents: regularised adjusted plus-minus, or RAPM.",
         page="index.html",
         markdown="leaderboard.md",
-        note="RAPM shrinks everyone toward zero, so an interval can lean to one side: the truth "
-        "is more often above a starter's rating, and below a reserve's.",
-        when_early="So few games say little, and this order is mostly luck. The forecast is the "
-        "better guide.",
+        when_early=cautions.EARLY,
+        off_centre=cautions.OFF_CENTRE,
+        off_centre_pair=cautions.OFF_CENTRE_PAIR,
     ),
     Model(
         key="forecast",

@@ -9,7 +9,7 @@ from ...league import season_of
 from ...resources import sql
 from ...warehouse import frames
 from ...warehouse.connection import Connection, value
-from ..report.gaps import read_gaps
+from ..gaps import read_gaps
 from . import charts
 from .catalog import MODELS
 from .draws import Draws, unpack

@@ -6,8 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
 
-from .. import formats
-from ..report.contents import EARLY_SEASON_GAMES
+from .. import cautions, formats
 from . import charts
 from .catalog import MODELS, SPANS, STATS
 
@@ -40,6 +39,6 @@ def _environment() -> Environment:
     )
     environment.filters.update(formats.FILTERS, text_bar=charts.text_bar)
     environment.globals.update(
-        MODELS=MODELS, STATS=STATS, SPANS=SPANS, EARLY_SEASON_GAMES=EARLY_SEASON_GAMES, once=once
+        MODELS=MODELS, STATS=STATS, SPANS=SPANS, cautions=cautions, once=once
     )
     return environment

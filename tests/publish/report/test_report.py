@@ -7,6 +7,7 @@ import pytest
 
 from ratings.jobs.runtime.settings import EmailSettings
 from ratings.jobs.service.mail import compose
+from ratings.publish.cautions import OFF_CENTRE
 from ratings.publish.formats import percent, signed
 from ratings.publish.report.contents import read_report
 from ratings.publish.report.render import render_report
@@ -55,6 +56,7 @@ def test_leaders_come_with_intervals_and_rank_ranges(con):
     leaders = rows(con, "FROM leaderboard WHERE rank <= if(model = 'rapm', 10, 5)")
     assert len(leaders) == 15
     for part in both_parts(read_report(con)):
+        assert OFF_CENTRE in part
         for row in leaders:
             after = [piece[:90] for piece in part.split(row["name"])[1:]]
             figures = (

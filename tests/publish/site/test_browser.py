@@ -103,12 +103,12 @@ def test_filters_survive_a_reload_and_a_change_of_model(page, site, con):
     page.get_by_label("Team").select_option(leader["team"])
     page.get_by_label("Min. minutes").fill("700")
     assert state(page) == {"team": leader["team"], "minutes": "700"}
-    for model, step in [
-        ("rapm", page.reload),
-        ("forecast", page.get_by_text("Forecast").first.click),
+    for model, address, step in [
+        ("rapm", "index.html", page.reload),
+        ("forecast", "forecast.html", page.get_by_text("Forecast").first.click),
     ]:
         step()
-        page.wait_for_load_state()
+        page.wait_for_url(f"**/{address}*")
         names = [row["name"] for row in rows(con, query, model=model, team=leader["team"])]
         assert 0 < len(names) < 20
         assert column(page, 1) == names

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from ratings.publish import cautions
 from ratings.simulation.season import Season
 from ratings.warehouse.connection import connect, rows, value
 from tests.support.homes import query, ratings, write_files
@@ -34,6 +35,7 @@ def test_with_no_games_the_site_says_so(tmp_path):
         site = rendered(con, tmp_path / "site")
     assert "No games rated yet" in read(site / "index.html").text
     assert "No games are rated yet" in read(site / "leaderboard.md").text
+    assert "0 games" not in read(site / "data.html").text
     assert broken_links(site) == []
 
 
@@ -55,6 +57,15 @@ def test_opening_night_has_nothing_to_compare_with(stages):
     assert "Made without earlier seasons" in read(site / "forecast.html").text
     assert "Made without earlier seasons" in read(site / "forecast.md").text
     assert "Made without" not in read(site / "index.html").text
+
+
+def test_an_off_centre_interval_is_explained_wherever_it_is_shown(stages):
+    site = stages / "next"
+    patterns = ["index.html", "leaderboard.md", "players/*", "archive/*-v*", "archive/*-rapm.html"]
+    for paths in [*map(site.glob, patterns), stages.glob("end/teams/[0-9]*")]:
+        assert {cautions.OFF_CENTRE in read(path).text for path in paths} == {True}
+    assert cautions.OFF_CENTRE_PAIR in read(site / "compare.html").text
+    assert cautions.OFF_CENTRE not in read(site / "forecast.html").text
 
 
 def test_a_finished_season_has_nothing_to_project(stages):

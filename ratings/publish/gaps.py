@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import date
 
-from ...resources import sql
-from ...warehouse.connection import Connection
-from ..formats import long_date, one_line
+from ..resources import sql
+from ..warehouse.connection import Connection
+from .formats import long_date, one_line
 
 
 @dataclass(frozen=True)
@@ -27,5 +27,5 @@ class Gap:
 
 def read_gaps(con: Connection, season: str | None = None) -> list[Gap]:
     """Quarantined and pending games, newest first."""
-    found = con.execute(sql("report/games_left_out"), {"season": season}).fetchall()
+    found = con.execute(sql("queries/games_left_out"), {"season": season}).fetchall()
     return [Gap(*row) for row in found]
