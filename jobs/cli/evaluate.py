@@ -13,9 +13,8 @@ from ratings.publish.formats import counted
 from ratings.publish.scorecard import HINDSIGHT, MEASURES, Measure, season_span
 
 from .options import Format, FormatOption, home_of, parse_season
-from .output import show
-from .reading import Record
-from .reading import _say as say
+from .output import Record, say, show
+from .wording import SHOTS
 
 if TYPE_CHECKING:
     from ratings.evaluation.scorecard import Part
@@ -145,8 +144,8 @@ def _entries(rows: list[Record], measure: Measure, format: Format) -> None:
         for row in rows
     ]
     if rows[0]["split_by"] == "stat":
-        heading = ["Stat", *heading]
-        lines = [[row["split"], *line] for row, line in zip(rows, lines, strict=True)]
+        heading = ["Shot", *heading]
+        lines = [[SHOTS[row["split"]], *line] for row, line in zip(rows, lines, strict=True)]
     show(heading, lines, format)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from ratings.errors import RatingsError
+from ratings.publish.cautions import OFF_CENTRE, OFF_CENTRE_PAIR, OFF_CENTRE_RANGE
 
 from .options import Format, FormatOption, home_of, parse_date, parse_season
 
@@ -137,7 +138,8 @@ def fit(
         sample = fitting.from_database(
             home_of(ctx).database, seasons, first, last, season_type or "regular"
         )
-    printer = fitting.Printer(format, limit)
+    off_centre = OFF_CENTRE_PAIR if contrast else OFF_CENTRE_RANGE if rating_range else OFF_CENTRE
+    printer = fitting.Printer(format, limit, off_centre)
     if model == "raw" or model == "on-off":
         printer.raw(sample, model, min_minutes)
         return

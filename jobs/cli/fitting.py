@@ -18,9 +18,8 @@ from ratings.warehouse.connection import open_published, value
 
 from .histogram import histogram
 from .options import Format
-from .reading import RATING, Wording
-from .reading import _say as say
-from .reading import _show as show_records
+from .output import Wording, note, say, show_records
+from .wording import RATING
 
 TABLE_ROWS = 25
 INTERVALS = {
@@ -85,6 +84,7 @@ def from_database(
 class Printer:
     format: Format
     limit: int | None
+    off_centre: str  # said of ridge's published intervals
 
     def raw(self, sample: Sample, model: str, min_minutes: float) -> None:
         table = ratings.on_off(sample.stints, sample.players).filter(
@@ -94,7 +94,8 @@ class Printer:
             raise ratings.RatingsError(f"Nobody has {min_minutes:,g} minutes.")
         if model == "on-off":
             table = table.sort("difference", descending=True, nulls_last=True, maintain_order=True)
-        self._note(sample.description, "On and off are points per 100 possessions, unadjusted.")
+        units = "On and off are points per 100 possessions, unadjusted."
+        note([sample.description, units], self.format)
         self._players(table)
 
     def fit(self, sample: Sample, model: Model, curve: Path | None, **options: Any) -> ratings.Fit:
@@ -103,6 +104,8 @@ class Printer:
         fitted = ratings.fit(sample.stints, model, players=sample.players, **options)
         penalty = "" if fitted.penalty is None else f", λ = {penalty_text(fitted.penalty)}"
         notes = [INTERVALS[fitted.intervals]]
+        if model == "ridge" and fitted.intervals == "published":
+            notes.append(self.off_centre)
         if tuning := fitted.tuning:
             penalty += f" by {tuning.folds}-fold cross-validation"
             if tuning.at_edge:
@@ -119,9 +122,8 @@ class Printer:
             zero = f"baseline of {f.counted(pooled, 'player')}" if pooled else "average player"
             notes.append(f"Zero is the {zero}.")
         home = f"Home advantage {f.signed(fitted.home_advantage)}."
-        self._note(
-            sample.description, f"{model}{penalty}. Points per 100 possessions. {home}", *notes
-        )
+        summary = f"{model}{penalty}. Points per 100 possessions. {home}"
+        note([sample.description, summary, *notes], self.format)
         return fitted
 
     def leaderboard(self, fitted: ratings.Fit) -> None:
@@ -175,12 +177,6 @@ class Printer:
         show_records(table.head(limit).to_dicts(), wording, self.format)
         if limit < table.height and not self.limit:
             say(f"\nThe first {limit} of {table.height:,} rows. --limit shows more.", self.format)
-
-    def _note(self, *lines: str) -> None:
-        """Above a table, and beside data on standard error, so that a caution is never lost."""
-        if self.format in (Format.CSV, Format.JSON):
-            typer.echo("\n".join(map(f.one_line, lines)), err=True)
-        say("\n".join([*lines, ""]), self.format)
 
 
 def _chance(chance: float | None) -> str:

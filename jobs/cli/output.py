@@ -3,9 +3,11 @@
 import csv
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -18,8 +20,11 @@ if TYPE_CHECKING:
     import polars as pl
 
 Row = Sequence[object]
+Record = dict[str, Any]
+Wording = Mapping[str, Callable[[Record], object]]  # each heading, and how to write its cell
 
 TABLE_ROWS = 2000  # more than anyone reads in a terminal; the other formats have no limit
+PROSE_WIDTH = 100
 FIGURE_STARTS = tuple("0123456789+−<>" + MISSING)
 
 
@@ -36,6 +41,32 @@ def show_frame(table: "pl.DataFrame", format: Format) -> None:
         sys.stdout.write(for_spreadsheets(table).write_csv())
     else:
         show(table.columns, table.iter_rows(), format)
+
+
+def show_records(records: list[Record], wording: Wording, format: Format) -> None:
+    """CSV and JSON carry the records' own columns. A table or Markdown is worded for reading."""
+    if format in (Format.CSV, Format.JSON):
+        show(list(records[0]), [list(record.values()) for record in records], format)
+    else:
+        show(list(wording), [[word(each) for word in wording.values()] for each in records], format)
+
+
+def say(text: str, format: Format) -> None:
+    """Prose goes with tables, never into data."""
+    if format in (Format.TABLE, Format.MARKDOWN):
+        clean = markdown_text if format is Format.MARKDOWN else one_line
+        lines = map(clean, text.split("\n"))
+        if format is Format.TABLE:
+            lines = map(partial(fill, width=PROSE_WIDTH, break_on_hyphens=False), lines)
+        typer.echo("\n".join(lines))
+
+
+def note(lines: Iterable[str], format: Format) -> None:
+    """Above a table, and beside data on standard error, so that a caution is never lost."""
+    text = "\n".join(map(one_line, lines))
+    if format in (Format.CSV, Format.JSON):
+        typer.echo(text, err=True)
+    say(f"{text}\n", format)
 
 
 def _table(columns: Sequence[str], rows: Iterable[Row]) -> None:

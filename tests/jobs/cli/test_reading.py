@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 from ratings.jobs.cli.app import COMMANDS
+from ratings.publish import cautions
 from ratings.publish.formats import signed
 from tests.support.cookbook import DOCS
 from tests.support.homes import query, ratings
@@ -46,6 +47,28 @@ def test_player_shows_both_models_and_shooting(demo_home, leaders):
     name, net, _ = leaders[0]
     text = ratings(demo_home, "player", name.upper()).out
     assert all(part in text for part in (name, signed(net), "forecast", "last 10 games"))
+    [(total,)] = query(
+        demo_home, "SELECT total_made FROM projections WHERE name = ? AND stat = 'ft'", name
+    )
+    assert f"{total:.0f}" in text.splitlines()[-1].split()
+
+
+def test_cautions_stand_above_a_table_and_beside_data(demo_home, leaders, tmp_path):
+    with duckdb.connect(shutil.copy(demo_home / "ratings.duckdb", tmp_path)) as con:
+        con.execute("UPDATE snapshots SET games = 9, inputs_lacked = ['birth dates']")
+    first, second = leaders[0][0], leaders[1][0]
+    lacked = "made without birth dates"
+    for arguments, expected in [
+        (["top"], {cautions.OFF_CENTRE, cautions.EARLY}),
+        (["top", "--model", "forecast"], {lacked}),
+        (["player", first], {cautions.OFF_CENTRE, cautions.EARLY, lacked}),
+        (["compare", first, second], {cautions.OFF_CENTRE_PAIR, cautions.EARLY}),
+    ]:
+        every = (cautions.OFF_CENTRE, cautions.OFF_CENTRE_PAIR, cautions.EARLY, lacked)
+        table = " ".join(ratings(tmp_path, *arguments).out.split())
+        for text in (table, ratings(tmp_path, *arguments, "--format", "csv").err):
+            assert "Simulated league" in text
+            assert {caution for caution in every if caution in text} == expected
 
 
 def test_compare_gives_the_macros_answer_and_a_histogram_of_every_draw(demo_home, leaders):
