@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from scipy.special import erf
+from scipy import linalg
 
 from ratings import read_games
 from ratings.evaluation.preseason import UNRATED, game_predictions, score
@@ -20,8 +20,9 @@ from ratings.models.forecast.coefficients import choose, shipped
 from ratings.models.forecast.points import THREE_POINT_LUCK
 from ratings.models.forecast.preseason import SEASONS_USED, Preseason, opening_ratings, prepare
 from ratings.models.forecast.season import forecast, net_ratings
-from ratings.models.plus_minus.design import offense_defense
-from ratings.models.plus_minus.equations import Sums
+from ratings.models.plus_minus.design import Design, Floats, offense_defense
+
+from .error_size import error_ratio
 
 CHOSEN_ON = ["2020-21", "2021-22", "2022-23"]
 CONFIRMED_ON = ["2023-24", "2024-25"]
@@ -29,7 +30,9 @@ SCORED = CHOSEN_ON + CONFIRMED_ON
 SPANS = {"chosen on": CHOSEN_ON, "confirmed on": CONFIRMED_ON, "all": SCORED}
 STOPS = (0.05, 0.25, 0.5)  # shares of a season's games
 DRAWS, FOLDS = 100, 10
-PROBE_PENALTY = 1500.0  # steadies the estimates; it acts on real and claimed errors alike
+PROBE_PENALTY = 4000.0  # steadies the estimates; it acts on real and claimed errors alike
+SPREADS_SET_ON = ["2018-19", "2019-20", *CHOSEN_ON]
+REGULAR_MINUTES = 20  # a game
 
 Row = dict[str, object]
 
@@ -97,11 +100,12 @@ def intervals(history: History) -> Iterator[Row]:
 
     The rest of the season is dealt into folds of games, and each estimates every player's error.
     Their noise is independent, so products of different folds measure true error alone. The same
-    products are worked out for the errors in the draws.
+    products are worked out for the errors in the draws, and for errors of a known size, planted
+    under the real noise: as claimed, and half that for reserves.
     """
     found = pl.concat(
         _error_products(history, season, share, depth)
-        for season in SCORED
+        for season in SPREADS_SET_ON + CONFIRMED_ON
         for share in STOPS
         for depth in (SEASONS_USED, 0)
     )
@@ -109,16 +113,22 @@ def intervals(history: History) -> Iterator[Row]:
     groups = {"net": net, "offence": pl.col("part") == "offense"}
     groups |= {"defence": pl.col("part") == "defense"}
     groups |= {f"{share:.0%} into the season": net & (pl.col("stop") == share) for share in STOPS}
-    groups |= {"under 20 minutes a game": net & (pl.col("minutes") < 20)}
-    groups |= {"20 minutes or more": net & (pl.col("minutes") >= 20)}
+    groups |= {"regulars": net & ~pl.col("reserve"), "reserves": net & pl.col("reserve")}
+    groups |= {"under 10 minutes a game": net & (pl.col("minutes") < 10)}
     groups |= {"newcomers": net & pl.col("newcomer")}
     groups = {name: rows & usual for name, rows in groups.items()}
+    spans = {"set on": SPREADS_SET_ON, "confirmed on": CONFIRMED_ON}
     for name, rows in (groups | {"no earlier seasons": net & ~usual}).items():
+        group = found.filter(rows)
         row: Row = {"group": name}
-        for span, seasons in SPANS.items():
-            part = found.filter(rows, pl.col("season").is_in(seasons))
-            ratio = row[span] = part.select((pl.sum("real") / pl.sum("claimed")).sqrt()).item()
-        yield row | {"implied coverage": erf(1.96 / ratio / np.sqrt(2))}
+        for span, seasons in spans.items():
+            row[span] = error_ratio(group.filter(pl.col("season").is_in(seasons)))
+        row["all"] = error_ratio(group)
+        for planted in ("planted", "planted_half"):
+            squares = group[planted].to_numpy().sum(axis=0) / group["claimed"].sum()
+            middle, low, high = np.sqrt(np.quantile(squares, [0.5, 0.025, 0.975]).clip(0))
+            row[planted] = f"{middle:.2f} ({low:.2f} to {high:.2f})"
+        yield row | {"under 200 more possessions": (group["later"] < 200).mean()}
 
 
 def constants(history: History) -> Iterator[Row]:
@@ -202,38 +212,65 @@ def _error_products(history: History, season: str, share: float, depth: int) -> 
     seen, rest = _split(history, season, share)
     preseason = prepare(_last(history, season, depth), season)
     made = forecast(seen, preseason)
-    effects = made.effects.ravel()
-    claimed = made.draw(DRAWS, seed=0) - effects[:, None]
     on_court = pl.concat_list("home_players", "away_players")
     rated = on_court.list.eval(pl.element().is_in(made.players.implode())).list.all()
     design = offense_defense(rest.stints.filter(rated), players=made.players)
+    played = seen.player_games.group_by("player_id").agg(
+        pl.last("team_id"), minutes=pl.mean("seconds") / 60
+    )
+    players = made.players.to_frame().join(played, "player_id", how="left", maintain_order="left")
+    players = players.with_columns(
+        reserve=pl.col("minutes").fill_null(0) < REGULAR_MINUTES,
+        newcomer=~pl.col("player_id").is_in(preseason.totals["player_id"].implode()),
+        later=design.exposure[: players.height],
+        season=pl.lit(season),
+        stop=share,
+        depth=depth,
+    )
 
-    folds = [design.take(np.flatnonzero(design.games % FOLDS == fold)) for fold in range(FOLDS)]
-    equations = [Sums.of(fold).equations() for fold in folds]
-    probe = np.linalg.inv(sum(one.gram for one in equations) + PROBE_PENALTY * np.eye(len(effects)))
-    # Folds × columns × (the real error, then each claimed one)
-    errors = probe @ np.array(
-        [np.column_stack([e.moments - e.gram @ effects, e.gram @ claimed]) for e in equations]
-    )
-    offense, defense = np.split(errors, 2, axis=1)
-    products = {
-        part: values.sum(axis=0) ** 2 - (values**2).sum(axis=0)
-        for part, values in [("offense", offense), ("defense", defense), ("net", offense + defense)]
-    }
-    players = seen.player_games.group_by("player_id").agg(minutes=pl.mean("seconds") / 60)
-    players = made.players.to_frame().join(players, "player_id", how="left", maintain_order="left")
-    return pl.concat(
-        players.with_columns(
-            newcomer=~pl.col("player_id").is_in(preseason.totals["player_id"].implode()),
-            season=pl.lit(season),
-            stop=share,
-            depth=depth,
-            part=pl.lit(part),
-            real=values[:, 0],
-            claimed=values[:, 1:].mean(axis=1),
+    effects = made.effects.ravel()
+    claimed = made.draw(DRAWS, seed=0) - effects[:, None]
+    halved = claimed * np.tile(np.where(players["reserve"], 0.5, 1), 2)[:, None]
+    misses = design.weights[:, None] * (design.matrix @ np.column_stack([effects, claimed, halved]))
+    misses[:, 0] = design.totals - misses[:, 0]
+    # Coaches give minutes to those who do well, so the probe must not know who went on to play.
+    expected = made.fit.equations.gram * (1 - share) / share
+    probe = linalg.inv(expected + PROBE_PENALTY * np.eye(len(effects)), assume_a="pos")
+    offense, defense = np.split(probe @ _fold_moments(design, misses), 2, axis=1)
+    # Flipping whole folds leaves the real noise and none of the real error.
+    rng = np.random.default_rng([int(season[:4]), int(100 * share)])
+    flips = rng.choice([-1, 1], (FOLDS, 1, DRAWS))
+    parts = []
+    for part, errors in [("offense", offense), ("defense", defense), ("net", offense + defense)]:
+        real, whole, half = np.split(errors, [1, 1 + DRAWS], axis=2)
+        parts.append(
+            players.with_columns(
+                part=pl.lit(part),
+                real=_cross_products(real)[:, 0],
+                claimed=_cross_products(whole).mean(axis=1),
+                planted=_cross_products(whole + flips * real),
+                planted_half=_cross_products(half + flips * real),
+            )
         )
-        for part, values in products.items()
-    )
+    return pl.concat(parts)
+
+
+def _fold_moments(design: Design, misses: Floats) -> Floats:
+    """Folds × effects × the columns of `misses`, less what each fold's controls explain."""
+    moments = []
+    for fold in range(FOLDS):
+        rows = np.flatnonzero(design.games % FOLDS == fold)
+        part = design.take(rows)
+        weighted = part.weights[:, None] * part.controls
+        terms = np.linalg.solve(part.controls.T @ weighted, part.controls.T @ misses[rows])
+        moments.append(part.matrix.T @ (misses[rows] - weighted @ terms))
+    return np.array(moments)
+
+
+def _cross_products(estimates: Floats) -> Floats:
+    """The sum of products of different folds, which lie along the first axis."""
+    products: Floats = estimates.sum(axis=0) ** 2 - (estimates**2).sum(axis=0)
+    return products
 
 
 if __name__ == "__main__":

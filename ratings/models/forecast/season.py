@@ -15,7 +15,7 @@ from .coefficients import scaled, weigh
 from .preseason import Preseason, centred
 
 # A true effect lies about SPREAD / √penalty from its prior. In theory both would be the noise of a
-# possession, 115; these give errors of the size found in 2018-19 to 2022-23.
+# possession, 115. These were set on 2018-19 to 2022-23; `benchmarks.forecast` checks them.
 SPREADS = np.array([[150.0], [90.0]])
 
 REPLACEMENT_LEVEL = -2.0  # Box Plus/Minus's, and the Hoop Impact Bench's for an unrated player
