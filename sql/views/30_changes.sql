@@ -4,7 +4,9 @@ WITH span AS (
     SELECT
         old.as_of AS from_date,
         new.as_of AS to_date,
-        old.penalty <> new.penalty AS retuned,
+        new.penalty,
+        ln(new.penalty / old.penalty) AS retuning,
+        list_contains(new.inputs_lacked, 'earlier seasons') AS first_season,
         old.season = new.season AS same_season
     FROM snapshots AS old, snapshots AS new
     WHERE old.snapshot_id = from_id AND new.snapshot_id = to_id
@@ -27,15 +29,31 @@ moves AS (
         old.rank AS previous_rank,
         round(new.net - old.net, 6) AS change,
         new.games - old.games AS new_games,
-        greatest(new.possessions - old.possessions, 0) AS new_possessions,
-        -- A rating moves by its variance times the surprise in the new possessions. Teammates'
-        -- games move it too. `benchmarks.calibration` sets the two constants.
-        (old.net_high - old.net_low) * (new.net_high - new.net_low) / 3.92 ^ 2 * sqrt(
-            (new_possessions + 0.1 * avg(new_possessions) OVER (PARTITION BY new.model)) / 40000
-        ) AS noise
+        greatest(new.games - old.games, 0) AS his_games,
+        greatest(new.possessions - old.possessions, 0) AS his_possessions,
+        -- The standard deviation of his move. His own games move him most, and everyone's a
+        -- little. The constants were fitted to the moves of 2018-19 to 2022-23, and
+        -- `benchmarks.calibration` checks them.
+        CASE new.model
+            WHEN 'rapm' THEN sqrt(
+                (120 / (penalty + 0.7 * new.possessions)) ^ 2 * (
+                    his_possessions + 10 * his_games
+                    + avg(his_possessions) OVER same_model * new.possessions / 15000
+                )
+                -- A new λ stretches every rating, with no surprise in the games.
+                + (retuning / 2) ^ 2 * (1 + old.net ^ 2)
+            )
+            -- The box score moves a forecast game by game, and an unsure one furthest.
+            WHEN 'forecast' THEN 0.72 * (old.net_high - old.net_low) * (new.net_high - new.net_low)
+                * sqrt(his_games + 0.04 * avg(his_games) OVER same_model) / (300 + new.games)
+                -- With no earlier seasons, his first box scores are all that is known of him.
+                * CASE WHEN first_season THEN 1 + 3.5 / (1 + old.games) ELSE 1 END
+        END AS noise
     FROM rating_history AS new
     JOIN rating_history AS old USING (model, player_id)
+    CROSS JOIN span
     WHERE new.snapshot_id = to_id AND old.snapshot_id = from_id
+    WINDOW same_model AS (PARTITION BY new.model)
 )
 SELECT
     model,
@@ -47,14 +65,14 @@ SELECT
     previous_net,
     previous_rank,
     new_games,
-    noise > 0 AND abs(change) > 1.96 * noise AS exceeds_noise,
+    more_games AND noise > 0 AND abs(change) > 1.96 * noise AS exceeds_noise,
     coalesce(nullif(concat_ws(
         ', ',
         CASE WHEN more_games AND new_games > 0 THEN 'new games'
             WHEN more_games THEN 'other players'' games' END,
         CASE WHEN corrected_players.player_id IS NOT NULL OR (any_correction AND NOT more_games)
             THEN 'correction' END,
-        CASE WHEN retuned AND model = 'rapm' THEN 'new λ' END
+        CASE WHEN retuning <> 0 AND model = 'rapm' THEN 'new λ' END
     ), ''), CASE WHEN change = 0 THEN 'none' ELSE 'other inputs or settings' END) AS cause,
     player_id,
     team_id,

@@ -20,7 +20,7 @@ last_snapshots AS (
     SELECT season, arg_max(snapshot_id, as_of) AS snapshot_id FROM standing_snapshots GROUP BY season
 ),
 ratings AS (
-    SELECT season, player_id, net
+    SELECT season, player_id, net, ((net_high - net_low) / 2) ^ 2 AS doubt
     FROM rating_history
     JOIN last_snapshots USING (snapshot_id)
     WHERE model = 'rapm'
@@ -29,12 +29,11 @@ expected AS (
     SELECT
         totals.*,
         a.net + b.net + c.net + d.net + e.net AS from_players,
-        -- How many possessions the players' ratings are worth; `benchmarks.calibration` sets it.
-        1000 AS padding,
-        CASE WHEN raw IS NULL THEN 0 ELSE possessions / (possessions + padding) END AS trust,
-        from_players + trust * (coalesce(raw, 0) - from_players) AS estimate,
-        -- 165 is the spread of one possession at each end, per 100.
-        1.96 * 165 * sqrt((1 - trust) / padding) AS reach
+        -- The ratings have seen these possessions already, so the raw margin adds almost nothing.
+        -- `benchmarks.calibration` checks the padding, and the interval.
+        possessions / (possessions + 10000) AS trust,
+        from_players + trust * (coalesce(raw, from_players) - from_players) AS estimate,
+        sqrt(a.doubt + b.doubt + c.doubt + d.doubt + e.doubt) AS reach
     FROM totals
     LEFT JOIN ratings AS a ON a.season = totals.season AND a.player_id = players[1]
     LEFT JOIN ratings AS b ON b.season = totals.season AND b.player_id = players[2]
