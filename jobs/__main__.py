@@ -1,5 +1,24 @@
-"""`python -m ratings.jobs` is the `ratings` command."""
+"""The `ratings` command, also run as `python -m ratings.jobs`."""
 
-from .cli.app import main
+import gc
+import os
 
-main()
+# Imports and page rendering make millions of objects that live to the end. Searching them for
+# cycles every 700 allocations, as Python does by default, is wasted work.
+ALLOCATIONS_PER_COLLECTION = 200_000
+
+
+def main() -> None:
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
+    # The models use one thread each, and idle ones would spin on the other core as they start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from .cli.app import main as run_command
+
+    try:
+        run_command()
+    finally:
+        gc.freeze()  # spares a last search on the way out
+
+
+if __name__ == "__main__":
+    main()

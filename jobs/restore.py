@@ -34,7 +34,7 @@ def restore(home: Home, settings: Settings, backup: Path | None = None) -> Run:
         with recorded(home, "restore") as run:
             kept = f" The database it replaced is kept as {aside.name}." if aside.exists() else ""
             run.note(f"Restored {backup.name}.{kept}")
-            publish_site(run, home, settings)
+            publish_site(run, home, settings, back_up=False)
     return run
 
 

@@ -14,7 +14,6 @@ from ratings.errors import RatingsError
 from ratings.publish.database import copy_database
 from ratings.warehouse.connection import Connection, connect, open_published, value
 
-from .backups import back_up
 from .home import Home
 from .lock import hold
 
@@ -34,7 +33,6 @@ class Run:
     started_at: datetime  # UTC, without a zone, as the database keeps it
     outcome: str = "ok"
     messages: list[str] = field(default_factory=list)
-    backups_kept: int = 0  # set by a job whose work is worth a backup
 
     def note(self, text: str) -> None:
         log.info(text)
@@ -125,8 +123,6 @@ def _publish(run: Run, home: Home) -> None:
     run.con.execute("CHECKPOINT")
     run.con.close()
     copy_database(home.warehouse, home.database)
-    if run.backups_kept:
-        back_up(home, run.started_at.date(), run.backups_kept)
 
 
 @contextmanager

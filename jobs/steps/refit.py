@@ -40,5 +40,4 @@ def refit(run: Run, home: Home, settings: Settings, recipes: Iterable[Recipe]) -
             keep_draws(con, *current)
         if added:
             keep_score(con, season)
-    run.backups_kept = settings.backup.keep
     return added

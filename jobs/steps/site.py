@@ -2,18 +2,20 @@
 
 import hashlib
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 from ratings.resources import fingerprint, sql
 from ratings.warehouse.connection import value
 
+from ..runtime.backups import backing_up
 from ..runtime.home import Home
 from ..runtime.job import Run
 from ..runtime.settings import Settings
 
 
-def publish_site(run: Run, home: Home, settings: Settings) -> None:
-    """Render the site unless nothing that it shows has changed."""
+def publish_site(run: Run, home: Home, settings: Settings, *, back_up: bool = True) -> None:
+    """Render the site if anything that it shows has changed, which also calls for a backup."""
     code = fingerprint("ratings.publish", "ratings.templates", "ratings.sql")
     shown = f"{code} {settings.site.url} {value(run.con, sql('queries/site_digest'))}"
     digest = hashlib.sha256(shown.encode()).hexdigest()[:16]
@@ -21,9 +23,11 @@ def publish_site(run: Run, home: Home, settings: Settings) -> None:
     if not (previous and previous.name.startswith(digest) and (previous / "index.html").exists()):
         from ratings.publish.site.render import render_site
 
-        folder = _empty_folder(home, f"{digest}-{run.started_at:%Y%m%dT%H%M%S%f}", keep=previous)
-        render_site(run.con, folder, previous, settings.site.url)
-        _switch(home, folder)
+        name = f"{digest}-{run.started_at:%Y%m%dT%H%M%S%f}"
+        with backing_up(run, home, settings.backup.keep) if back_up else nullcontext():
+            folder = _empty_folder(home, name, keep=previous)
+            render_site(run.con, folder, previous, settings.site.url)
+            _switch(home, folder)
     run.note("The site is up to date.")
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
-from scipy.special import stdtrit
 
 from .preseason import QUANTILES, Floats, game_predictions
 
@@ -139,6 +138,8 @@ def _reach(games: pl.DataFrame, influence: Floats) -> Floats:
     if games.height < FEWEST_GAMES or count < FEWEST_TEAMS:
         return np.full(influence.shape[1], np.nan)
     pairs = np.unique(teams.min(axis=0) * count + teams.max(axis=0), return_inverse=True)[1]
+
+    from scipy.special import stdtrit  # the nightly job uses this module, but not this
 
     def squared_sums(groups: np.ndarray, values: Floats) -> Floats:
         return np.array([(np.bincount(groups, column) ** 2).sum() for column in values.T])

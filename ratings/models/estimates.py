@@ -1,5 +1,6 @@
 """Every published model, fitted to one season so far. A new model is added here."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,6 +9,7 @@ from .forecast import preseason as forecast_preseason
 from .forecast import season as forecast
 from .plus_minus import rapm
 from .plus_minus.summary import Rated
+from .plus_minus.threads import one_thread
 from .shooting import records as shooting_records
 from .shooting import season as shooting
 
@@ -30,18 +32,23 @@ class Estimates:
     lacked: list[str]
 
 
+@one_thread()
 def prepare(earlier: History, season: str) -> Priors:
     return Priors(forecast_preseason.prepare(earlier, season), shooting.prepare(earlier, season))
 
 
+@one_thread()
 def estimate(
     history: History, priors: Priors, as_of: date, penalty: float, draws: int, seed: int
 ) -> Estimates:
-    return Estimates(
-        ratings={
-            "rapm": rapm.rate(history, penalty, draws, seed),
-            "forecast": forecast.rate(history, priors.forecast, draws, seed),
-        },
-        shooting=shooting.rate(history, priors.shooting, as_of),
-        lacked=forecast.lacked(history, priors.forecast),
-    )
+    """The models run side by side: they share nothing, and their algebra frees the interpreter."""
+    with ThreadPoolExecutor() as pool:
+        ratings = {
+            "rapm": pool.submit(rapm.rate, history, penalty, draws, seed),
+            "forecast": pool.submit(forecast.rate, history, priors.forecast, draws, seed),
+        }
+        return Estimates(
+            shooting=shooting.rate(history, priors.shooting, as_of),
+            lacked=forecast.lacked(history, priors.forecast),
+            ratings={model: rated.result() for model, rated in ratings.items()},
+        )

@@ -1,4 +1,4 @@
-"""Putting a copy of the closed working database in place, all at once or not at all."""
+"""Putting a copy of the checkpointed working database in place, all at once or not at all."""
 
 import os
 import shutil

@@ -2,10 +2,10 @@
 -- `digest` covers all that the models read, so it changes only when a rating could.
 INSERT INTO games BY NAME
 WITH derived_rows AS (
-    SELECT game_id, md5_number_lower(stints::VARCHAR) AS part FROM stints
+    SELECT game_id, md5_number_lower(concat_ws('|', *COLUMNS(*))) AS part FROM stints
     WHERE game_id IN (SELECT game_id FROM incoming)
     UNION ALL
-    SELECT game_id, md5_number_lower(player_games::VARCHAR) FROM player_games
+    SELECT game_id, md5_number_lower(concat_ws('|', *COLUMNS(*))) FROM player_games
     WHERE game_id IN (SELECT game_id FROM incoming)
 ),
 content AS (

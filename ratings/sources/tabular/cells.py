@@ -118,7 +118,17 @@ def to_dates(column: pl.Series) -> pl.Series:
     """Calendar dates. A moment with a time zone gives its date in US Eastern time."""
     if column.dtype == pl.Date:
         return column
+    # A season has few dates, and trying every spelling on every row is slow.
     text = to_text(column, NO_NUMBER)
+    firsts = text.arg_unique()
+    try:
+        dates = _spelled_dates(text[firsts])
+    except CellError as error:
+        raise CellError(firsts[error.row], error.complaint) from None
+    return text.replace_strict(text[firsts], dates, return_dtype=pl.Date)
+
+
+def _spelled_dates(text: pl.Series) -> pl.Series:
     day = (
         text.str.replace(TIME_OF_DAY, "")
         .str.replace(r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+", "")
@@ -145,7 +155,7 @@ def to_dates(column: pl.Series) -> pl.Series:
     refuse(text.is_not_null() & found.is_null(), "is not a date. Write it like 2025-01-15")
     # A two-digit year far in the future is a birth date of the last century.
     early = ~day.str.contains(r"\d{4}") & (found.dt.year() > league_date().year + 5)
-    return found.dt.offset_by("-100y").zip_with(early.fill_null(False), found).alias(column.name)
+    return found.dt.offset_by("-100y").zip_with(early.fill_null(False), found)
 
 
 def _parse(text: pl.Expr, formats: list[str]) -> pl.Expr:
