@@ -2,22 +2,31 @@
 
 import gc
 import os
+import signal
 
 # Imports and page rendering make millions of objects that live to the end. Searching them for
 # cycles every 700 allocations, as Python does by default, is wasted work.
 ALLOCATIONS_PER_COLLECTION = 200_000
+SHOW_CURSOR = b"\x1b[?25h"  # a progress bar hides it
 
 
 def main() -> None:
     gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     # The models use one thread each, and idle ones would spin on the other core as they start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGINT, _interrupted)
     from .cli.app import main as run_command
 
     try:
         run_command()
     finally:
         gc.freeze()  # spares a last search on the way out
+
+
+def _interrupted(*_: object) -> None:
+    """Jobs survive a kill, whereas DuckDB would turn KeyboardInterrupt into a failure."""
+    os.write(2, (SHOW_CURSOR if os.isatty(2) else b"") + b"\nInterrupted. Nothing is lost.\n")
+    os._exit(128 + signal.SIGINT)
 
 
 if __name__ == "__main__":

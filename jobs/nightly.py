@@ -23,6 +23,8 @@ def nightly(
 ) -> Run:
     day = as_of or league_date(now)
     with job(home, "run", now) as run:
+        given = [f"--as-of {as_of}"] * bool(as_of) + ["--offline"] * offline
+        run.options = " ".join(given) or None
         if not offline:
             from .steps.pull import pull
 

@@ -88,12 +88,12 @@ def evaluate(
         result = scorers[name]()
         if result.seasons:
             scored.append(result if name is PartName.SHOOTING else _cautioned(result, cautions))
-            if format in (Format.TABLE, Format.MARKDOWN):
-                _print(result, format)
         for note in result.notes:
             typer.echo(f"{name.capitalize()}: {note}", err=True)
     if not scored:
         raise RatingsError("Nothing could be scored.")
+    if store:
+        job.store(home, settings, scorecard, scored)
     if format in (Format.CSV, Format.JSON):
         rows = (
             (each.name, season_span(each.seasons), *map(row.get, COLUMNS))
@@ -101,8 +101,9 @@ def evaluate(
             for row in each.scores.to_dicts()
         )
         show(("part", "seasons", *COLUMNS), rows, format)
-    if store:
-        job.store(home, settings, scorecard, scored)
+    else:
+        for each in scored:
+            _print(each, format)
 
 
 def _cautioned(part: "Part", cautions: list[str]) -> "Part":

@@ -138,17 +138,7 @@ def _snapshot(con: "Connection") -> Record:
 
 
 def _rated_player(con: "Connection", name: str) -> int:
-    [found] = _records(
-        con,
-        "SELECT player_id, name, player_id IN (SELECT player_id FROM rating_draws) AS rated "
-        "FROM players WHERE player_id = player_named($name)",
-        name=name,
-    )
-    if not found["rated"]:
-        raise RatingsError(
-            f"{found['name']} has not played in the season being rated. For any earlier ratings: "
-            f'ratings sql "FROM player_history({found["player_id"]})"'
-        )
+    [found] = _records(con, "SELECT player_rated($name) AS player_id", name=name)
     return int(found["player_id"])
 
 

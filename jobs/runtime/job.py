@@ -32,6 +32,7 @@ class Run:
     con: Connection
     started_at: datetime  # UTC, without a zone, as the database keeps it
     outcome: str = "ok"
+    options: str | None = None
     messages: list[str] = field(default_factory=list)
 
     def note(self, text: str) -> None:
@@ -102,8 +103,8 @@ def _begin(run: Run, name: str) -> int:
     run.con.execute("UPDATE runs SET outcome = 'interrupted' WHERE outcome = 'running'")
     run_id: int = value(
         run.con,
-        "INSERT INTO runs SELECT coalesce(max(run_id), 0) + 1, $job, $at, NULL, 'running', NULL "
-        "FROM runs RETURNING run_id",
+        "INSERT INTO runs (run_id, job, started_at, outcome) "
+        "SELECT coalesce(max(run_id), 0) + 1, $job, $at, 'running' FROM runs RETURNING run_id",
         job=name,
         at=run.started_at,
     )
@@ -112,9 +113,9 @@ def _begin(run: Run, name: str) -> int:
 
 def _finish(run: Run, run_id: int, seconds: float) -> None:
     run.con.execute(
-        "UPDATE runs SET finished_at = started_at + to_seconds(?), outcome = ?, message = ? "
-        "WHERE run_id = ?",
-        [seconds, run.outcome, run.message, run_id],
+        "UPDATE runs SET finished_at = started_at + to_seconds(?), outcome = ?, message = ?, "
+        "options = ? WHERE run_id = ?",
+        [seconds, run.outcome, run.message, run.options, run_id],
     )
 
 

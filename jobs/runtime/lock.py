@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from filelock import FileLock, Timeout
 
-from ratings.errors import HomeBusy
+from ratings.errors import HomeBusy, RatingsError
 
 from .home import Home
 
@@ -16,6 +16,8 @@ from .home import Home
 @contextmanager
 def hold(home: Home, name: str) -> Iterator[None]:
     """Hold the home for a job. The system frees the lock if the process dies."""
+    if "?" in str(home.root.resolve()):
+        raise RatingsError("DuckDB cannot write under a path that holds '?'. Choose another home.")
     home.private.mkdir(mode=0o700, parents=True, exist_ok=True)
     holder = home.private / "lock-holder"
     holder.touch()

@@ -83,7 +83,8 @@ class Scheduler:
 
 
 def _recorded_attempts(home: Home, job: str) -> deque[Attempt]:
-    query = "SELECT started_at, outcome FROM runs WHERE job = ? ORDER BY run_id"
+    # A run made offline, or for a past date, does not stand in for the night's.
+    query = "SELECT started_at, outcome FROM runs WHERE job = ? AND options IS NULL ORDER BY run_id"
     try:
         with closing(open_published(home.database)) as con:
             runs = con.execute(query, [job]).fetchall()

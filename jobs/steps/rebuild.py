@@ -2,7 +2,7 @@
 
 from ratings.errors import RatingsError
 from ratings.publish.formats import counted
-from ratings.warehouse.connection import transaction
+from ratings.warehouse.connection import transaction, value
 from ratings.warehouse.rebuild import rebuild
 
 from ..runtime.home import Home
@@ -36,3 +36,6 @@ def _store_corrections(run: Run, home: Home) -> None:
     with transaction(run.con):
         run.con.execute("DELETE FROM source.starters")
         append(run.con, "source.starters", starters)
+    unknown = "SELECT min(game_id) FROM source.starters ANTI JOIN source.versions USING (game_id)"
+    if game_id := value(run.con, unknown):
+        run.note(f"{home.starters.name} names game {game_id}, whose play-by-play is not stored.")

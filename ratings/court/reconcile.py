@@ -111,7 +111,7 @@ def _unsettled_starters(games: pl.DataFrame, roster: pl.DataFrame, floor: Floor)
         starters.join(sides, on=SIDE, how="semi")
         .with_columns(ids=look_up(roster["player_id"], "seat"))
         .group_by(SIDE)
-        .agg(pl.col("ids").sort().cast(pl.String).str.join(", "))
+        .agg(("player " + pl.col("ids").sort().cast(pl.String)).str.join(", ").alias("ids"))
     )
     advice = (
         pl.when(found < PLAYERS_A_SIDE)
@@ -129,7 +129,7 @@ def _unsettled_starters(games: pl.DataFrame, roster: pl.DataFrame, floor: Floor)
         .select(
             "span",
             problem=pl.format(
-                "Its plays show {} players starting period {} for team {} ({}). {}",
+                "Its plays show {} players starting period {} for team {}: {}. {}",
                 found,
                 "period",
                 team_of(games),

@@ -7,10 +7,9 @@ import polars as pl
 from ..history import History
 from ..league import season_name, start_year
 from ..models.forecast.preseason import Preseason, opening_ratings
-from ..models.penalty import DEFAULT_PENALTY, MIN_GAMES
+from ..models.penalty import DEFAULT_PENALTY, MIN_GAMES, WINDOW_GAMES
 from ..models.plus_minus import rapm
 from ..models.plus_minus.tuning import tune
-from ..warehouse.tunings import WINDOW_GAMES
 from .preseason import team_margins
 
 FORECAST, ZERO = "forecast", "zero"

@@ -1,5 +1,7 @@
 """Running the parser on stored games and storing what it works out."""
 
+import re
+
 import polars as pl
 
 from ..court.derive import derive
@@ -46,7 +48,25 @@ def _derive(con: Connection, games: pl.DataFrame) -> pl.DataFrame:
     )
     for table in PER_GAME:
         append(con, table, getattr(derived, table))
-    return games.drop("home_points", "away_points").join(derived.verdicts, on="game_id")
+    verdicts = _with_names(con, derived.verdicts)
+    return games.drop("home_points", "away_points").join(verdicts, on="game_id")
+
+
+def _with_names(con: Connection, verdicts: pl.DataFrame) -> pl.DataFrame:
+    """Readers need names in a game's problem; whoever corrects it needs the ids too."""
+    problems = verdicts["problem"].drop_nulls()
+    if problems.is_empty():
+        return verdicts
+    everyone = "SELECT 'player ' || player_id, name FROM players "
+    names = dict(
+        con.execute(f"{everyone} UNION SELECT 'team ' || team_id, name FROM teams").fetchall()
+    )
+
+    def named(found: re.Match[str]) -> str:
+        return f"{names[key]} ({found[1]})" if (key := found[0].lower()) in names else found[0]
+
+    worded = {text: re.sub(r"(?:[Pp]layer|team) (\d+)", named, text) for text in problems}
+    return verdicts.with_columns(pl.col("problem").replace(worded))
 
 
 def _store_games(con: Connection, games: pl.DataFrame) -> None:

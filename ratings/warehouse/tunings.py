@@ -4,13 +4,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
+from ..models.penalty import WINDOW_GAMES
 from .connection import Connection, value
 
 if TYPE_CHECKING:
     from ..models.plus_minus.tuning import Tuning
-
-# A whole regular season. In October the window reaches back into the season before.
-WINDOW_GAMES = 1230
 
 
 @dataclass(frozen=True)

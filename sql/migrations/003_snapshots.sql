@@ -6,7 +6,8 @@ CREATE TABLE runs (
     finished_at TIMESTAMP,
     outcome VARCHAR NOT NULL
         CHECK (outcome IN ('running', 'ok', 'incomplete', 'failed', 'interrupted')),
-    message VARCHAR
+    message VARCHAR,
+    options VARCHAR
 );
 
 CREATE TABLE tunings (

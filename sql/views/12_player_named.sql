@@ -1,6 +1,6 @@
 -- Names compare without accents, case, spaces or punctuation.
-CREATE OR REPLACE MACRO plain_name(written) AS
-regexp_replace(translate(lower(strip_accents(written)), 'đłøı', 'dloi'), '[^\pL\pN]', '', 'g');
+CREATE OR REPLACE MACRO folded(written) AS translate(lower(strip_accents(written)), 'đłøı', 'dloi');
+CREATE OR REPLACE MACRO plain_name(written) AS regexp_replace(folded(written), '[^\pL\pN]', '', 'g');
 
 -- The id of the one player meant by an id, a whole name or a part of one. Otherwise an error
 -- that lists the candidates.
@@ -14,7 +14,11 @@ CREATE OR REPLACE MACRO player_named(asked) AS (
                 WHEN player_id::VARCHAR = asked::VARCHAR THEN 1
                 WHEN plain_name(asked::VARCHAR) = '' THEN 4
                 WHEN plain_name(name) = plain_name(asked::VARCHAR) THEN 2
-                WHEN contains(plain_name(name), plain_name(asked::VARCHAR)) THEN 3
+                -- From the start of a word, or "sga" would find Darius Garland.
+                WHEN regexp_matches(
+                    folded(name),
+                    '(^|\PL)' || array_to_string(string_split(plain_name(asked::VARCHAR), ''), '\PL*')
+                ) THEN 3
                 ELSE 4
             END AS grade
         FROM players

@@ -1,7 +1,20 @@
--- One row per model. The two players' draws are paired, so their shared minutes are allowed for.
+-- Like `player_named`, for a player who must be in the current snapshot.
+CREATE OR REPLACE MACRO player_rated(asked) AS (
+    SELECT CASE
+        WHEN player_id IN (SELECT player_id FROM rating_draws) THEN player_id
+        ELSE error(concat(
+            name, ' has not played in the season being rated. ',
+            'For earlier ones, query player_history(', player_id, ').'
+        ))
+    END
+    FROM (SELECT player_named(asked) AS player_id)
+    LEFT JOIN players USING (player_id)
+);
+
+-- One row per model and draw. The two players' draws are paired, so their shared minutes are allowed for.
 CREATE OR REPLACE MACRO compare_draws(one, another) AS TABLE
 WITH pair AS (
-    SELECT player_named(one) AS first_id, player_named(another) AS second_id
+    SELECT player_rated(one) AS first_id, player_rated(another) AS second_id
 )
 SELECT
     firsts.model,

@@ -82,7 +82,8 @@ def test_with_no_box_score_a_clear_overtime_starter_is_assumed_and_said_to_be():
 def test_with_no_evidence_nobody_is_guessed(game, period):
     derived = game().derive("v2")
     assert problem(derived) == (
-        f"Its plays show 4 players starting period {period} for team 1001 (11, 12, 13, 14). "
+        f"Its plays show 4 players starting period {period} for team 1001: "
+        "player 11, player 12, player 13, player 14. "
         "Import the game's box score, or list all five in starters.csv."
     )
     assert derived.stints.is_empty()

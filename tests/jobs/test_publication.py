@@ -1,7 +1,10 @@
+import queue
 import resource
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from datetime import UTC, datetime
 
 import pytest
@@ -10,6 +13,7 @@ from ratings.jobs.nightly import nightly
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.job import job
 from ratings.jobs.runtime.settings import BackupSettings, Settings
+from ratings.jobs.service.scheduler import Scheduler
 from ratings.simulation.season import Season
 from tests.support.homes import COMMAND, query, ratings, write_files
 from tests.support.kills import Trials
@@ -92,6 +96,33 @@ def test_kills_at_random_moments_lose_nothing_and_never_disturb_a_reader(tmp_pat
     trials.run(kills=4, seed=0)
     assert trials.faults == []
     assert trials.reads > 10
+
+
+def test_ctrl_c_in_a_query_ends_quietly(home):
+    started = home / "started.csv"
+    endless = f"COPY (SELECT 1) TO '{started}'; SELECT sum(hash(range)) FROM range(10000000000000)"
+    with subprocess.Popen(
+        [*COMMAND, "--home", home, "sql", endless], stderr=subprocess.PIPE
+    ) as sql:
+        while not started.exists() and sql.poll() is None:
+            time.sleep(0.05)
+        sql.send_signal(signal.SIGINT)
+        assert sql.wait(60) == 130
+        assert b"Traceback" not in sql.stderr.read()
+
+
+def test_a_home_that_duckdb_cannot_write_in_is_refused(tmp_path):
+    assert "holds '?'" in ratings(tmp_path / "why?", "run", "--offline", code=2).err
+
+
+def test_an_offline_run_does_not_excuse_the_scheduled_one(home):
+    launched = queue.Queue()
+    scheduler = Scheduler(Home(home), Settings(), lambda job: launched.put(job) or "ok")
+    scheduler.start()
+    try:
+        assert [launched.get(timeout=30) for _ in range(2)] == ["tune", "run"]
+    finally:
+        scheduler.stop()
 
 
 def test_backups_rotate_and_a_damaged_warehouse_is_restored(home):

@@ -125,6 +125,14 @@ def test_changes_agree_between_the_board_the_history_and_movers(demo_home, teamm
     assert week == moved == pytest.approx(history[today] - then)
 
 
+def test_comparing_a_retired_player_says_so(demo_home, teammates):
+    [(retired,)] = query(
+        demo_home, "SELECT min(player_id) FROM players ANTI JOIN leaderboard USING (player_id)"
+    )
+    with pytest.raises(duckdb.Error, match="has not played in the season being rated"):
+        query(demo_home, "FROM compare(?, ?)", teammates[0], retired)
+
+
 def test_a_date_before_any_snapshot_has_no_board(demo_home):
     assert query(demo_home, "FROM leaderboard_on(?)", date(2000, 1, 1)) == []
 
@@ -153,6 +161,7 @@ def test_names_match_without_accents_case_or_punctuation(names, asked, meant):
         ("Al Twin", r"matches 2 players.*Al Twin \(5\), Al Twin \(6\)"),
         ("Zivco Durich", r"No player.*Closest: Živko Đurić"),
         ("%", "No player"),
+        ("amr", "No player"),
     ],
 )
 def test_an_unclear_name_lists_candidates(names, asked, answer):

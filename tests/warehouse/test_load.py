@@ -125,6 +125,15 @@ def test_a_game_without_a_date_says_which_file_would_give_it(con):
     assert value(con, "SELECT (status, game_date) FROM games") == ("ok", SEASON.days[0])
 
 
+def test_a_quarantined_game_names_its_players_and_keeps_their_ids(con):
+    def shorten(body):
+        body["game"]["homeTeam"]["players"][0]["statistics"]["minutes"] = "PT01M00.00S"
+
+    add(con, PLAYS, edited(BOX, shorten))
+    player = json.loads(BOX[1])["game"]["homeTeam"]["players"][0]
+    assert f"{player['name']} ({player['personId']})" in value(con, "SELECT problem FROM games")
+
+
 def test_a_postponed_game_takes_the_date_it_was_played(con):
     planned = pl.DataFrame({"game_id": SEASON.fixtures[0].game_id, "game_date": date(2024, 10, 1)})
     add(con, PLAYS, BOX)
