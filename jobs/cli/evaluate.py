@@ -92,8 +92,14 @@ def evaluate(
             typer.echo(f"{name.capitalize()}: {note}", err=True)
     if not scored:
         raise RatingsError("Nothing could be scored.")
-    if store:
-        job.store(home, settings, scorecard, scored)
+    try:
+        _report(scored, format)
+    finally:  # a closed pipe must not lose minutes of work
+        if store:
+            job.store(home, settings, scorecard, scored)
+
+
+def _report(scored: list["Part"], format: Format) -> None:
     if format in (Format.CSV, Format.JSON):
         rows = (
             (each.name, season_span(each.seasons), *map(row.get, COLUMNS))

@@ -64,7 +64,8 @@ def test_a_frozen_feed_is_stale_and_a_break_is_not(home):
 def test_a_bad_last_run_is_shown_with_its_message(home, name, outcome, code):
     alter(
         home,
-        f"INSERT INTO runs VALUES (99, '{name}', '2024-11-11 10:00', NULL, '{outcome}', 'Why', NULL)",
+        f"INSERT INTO runs VALUES (99, '{name}', '2024-11-11 10:00', NULL, '{outcome}', "
+        "'Why', NULL)",
     )
     said = status(home, code=code)
     assert f"{outcome:<12}11 November 2024, 10:00 UTC\n    Why" in said
