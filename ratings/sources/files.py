@@ -4,14 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 
 import polars as pl
 
 from ..errors import RatingsError
 from .batch import Batch
-from .documents import Documents
-from .formats.shapes import decode, is_json
+from .documents import GAMES_AT_ONCE, Documents
+from .formats.shapes import ResultSet, decode, is_json
 from .kinds import HEADINGS, Kind, kind_of
 from .merge import PART, is_kept, passed_over_note, read_apart
 from .messages import NotOursError, shortened
@@ -70,6 +71,8 @@ class _Pile:
     documents: Documents = field(default_factory=Documents)
     tables: defaultdict[Kind, list[pl.DataFrame]] = field(default_factory=lambda: defaultdict(list))
     rows: defaultdict[Kind, int] = field(default_factory=lambda: defaultdict(int))
+    games: list[tuple[str, ResultSet]] = field(default_factory=list)
+    files: int = 0
 
     def add(self, file: File) -> Iterator[Batch]:
         if is_json(file.data):
@@ -79,19 +82,48 @@ class _Pile:
                 if self.documents.rows >= BATCH_ROWS:
                     yield self._take_documents()
                 return
-            sheets = [
-                sheet_of_rows(file.name, list(map(str, result.headers)), result.row_set)
-                for result in (results if isinstance(results, list) else [results])
-            ]
+            results = results if isinstance(results, list) else [results]
+            if _is_one_game(results[0]):
+                if self.games and self.games[-1][1].headers != results[0].headers:
+                    yield from self._take_games()
+                self.games.append((file.name, results[0]))
+                if len(self.games) == GAMES_AT_ONCE:
+                    yield from self._take_games()
+                return
+            sheets = [_sheet_of(file.name, result) for result in results]
         else:
             sheets = [_sheet(file)]
-        kind, table = self._read(sheets)
+        yield from self._take_games()  # first, so that files keep their order
+        yield from self._keep(*self._read(sheets), starts=[0])
+
+    def _take_games(self) -> Iterator[Batch]:
+        """Read the waiting one-game files as one table, which is several times faster."""
+        games, self.games = self.games, []
+        if not games:
+            return
+        joined = ResultSet(
+            headers=games[0][1].headers, row_set=[row for _, game in games for row in game.row_set]
+        )
+        try:
+            kind, table = self._read([_sheet_of(games[0][0], joined)])
+        except RatingsError:  # one by one, so that the message names the right file and row
+            for name, game in games:
+                yield from self._keep(*self._read([_sheet_of(name, game)]), starts=[0])
+        else:
+            sizes = (len(game.row_set) for _, game in games[:-1])
+            yield from self._keep(kind, table, starts=list(accumulate(sizes, initial=0)))
+
+    def _keep(self, kind: Kind, table: pl.DataFrame, starts: list[int]) -> Iterator[Batch]:
+        """`starts` holds the number of lines before each of the files in the table."""
         if self.tables[kind] and self.rows[kind] + table.height > BATCH_ROWS:
             yield from self._take_tables(kind)
-        self.tables[kind].append(table.with_columns(pl.lit(len(self.tables[kind])).alias(PART)))
+        part = pl.Series(starts).search_sorted(table[LINE]) + self.files
+        self.tables[kind].append(table.drop(LINE).with_columns(part.alias(PART)))
         self.rows[kind] += table.height
+        self.files += len(starts)
 
     def drain(self) -> Iterator[Batch]:
+        yield from self._take_games()
         if self.documents.rows or self.documents.passed_over:
             yield self._take_documents()
         for kind in list(self.tables):
@@ -112,7 +144,7 @@ class _Pile:
             if others.len():
                 self.passed_over.update(others.unique())
                 table = table.filter(is_kept(pl.col(kind.game)))
-        return kind, (kind.check(sheet.name, table) if kind.check else table).drop(LINE)
+        return kind, (kind.check(sheet.name, table) if kind.check else table)
 
     def _take_documents(self) -> Batch:
         documents, self.documents = self.documents, Documents()
@@ -136,6 +168,15 @@ def _about_a_season(table: pl.DataFrame, game: str) -> Iterator[pl.DataFrame]:
     years = table[game].str.slice(3, 2)
     for year in years.unique().sort():
         yield table.filter(years == year)
+
+
+def _is_one_game(result: ResultSet) -> bool:
+    """The stats API gives PlayByPlayV2 one game to a file."""
+    return bool(result.row_set) and "EVENTMSGTYPE" in result.headers
+
+
+def _sheet_of(name: str, result: ResultSet) -> Sheet:
+    return sheet_of_rows(name, list(map(str, result.headers)), result.row_set)
 
 
 def _sheet(file: File) -> Sheet:

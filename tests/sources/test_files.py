@@ -42,6 +42,20 @@ def test_v2_reads_the_same_from_every_container(tmp_path):
         assert imported(write(tmp_path / name, content)).events.equals(expected), name
 
 
+def test_one_game_json_files_stay_apart_though_read_together(tmp_path):
+    tables = [v2(scorer=11), v2(OTHER_GAME), v2(scorer=12), v2(finished=False)]
+    for number, table in enumerate(tables):
+        write(tmp_path / f"{number}.json", result_sets(table))
+    events = imported(tmp_path).events
+    assert events.filter(points=2).select("game_id", "player_id").sort("game_id").rows() == [
+        (GAME, 12),
+        (OTHER_GAME, 11),
+    ]
+    write(tmp_path / "2.json", result_sets(v2().with_columns(PERIOD=pl.lit("first"))))
+    with pytest.raises(RatingsError, match=r"2\.json, row 1: PERIOD 'first'"):
+        imported(tmp_path)
+
+
 def test_flat_actions_equal_the_feeds_json(tmp_path):
     feed = imported(write(tmp_path / "a.json", "\ufeff" + json.dumps(play_by_play())))
     typed = flat_actions().with_columns(pl.col("edited").str.to_datetime(time_zone="UTC"))

@@ -83,7 +83,7 @@ def ridge_path(equations: Equations, penalties: Floats) -> Floats:
     # The relative residual at the smallest penalty, which is the last to converge.
     residual, pivot, link = 1.0, 1.0, 0.0
     for size in range(1, len(moments) + 1):
-        step = gram @ basis[size - 1]
+        step = linalg.blas.dsymv(1.0, gram.T, basis[size - 1])  # reads only half the matrix
         diagonal.append(basis[size - 1] @ step)
         for _ in range(2):  # a second pass removes what rounding left of the first
             step -= (basis[:size] @ step) @ basis[:size]

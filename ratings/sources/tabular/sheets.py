@@ -52,10 +52,8 @@ def sheet_of_rows(name: str, header: list[str], rows: list[list[Any]]) -> Sheet:
                 raise RatingsError(
                     f"{name}, row {number}: {len(row)} values for {len(header)} headers."
                 )
-        return pl.DataFrame(
-            pl.Series(str(at), [row[at] for row in rows], pl.String, strict=False)
-            for at in positions
-        )
+        columns = list(zip(*rows, strict=True)) or [()] * len(header)
+        return pl.DataFrame(pl.Series(str(at), columns[at], strict=False) for at in positions)
 
     return Sheet(name, header, cells)
 

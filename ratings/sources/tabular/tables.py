@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -85,11 +86,10 @@ def tidy(sheet: Sheet, layout: Layout, keep_others: bool = False) -> pl.DataFram
     positions = _positions(sheet, layout)
     others = _other_positions(sheet, positions, layout) if keep_others else {}
     raw = _rows(sheet, positions | others, list(positions))
-    columns = []
-    for column, dtype in pl.Schema(layout.schema).items():
+
+    def read(column: str, dtype: pl.DataType) -> pl.Series:
         if column not in positions:
-            columns.append(pl.Series(column, dtype=dtype).extend_constant(None, raw.height))
-            continue
+            return pl.Series(column, dtype=dtype).extend_constant(None, raw.height)
         try:
             typed = _typed(raw[column], dtype, sheet, column in layout.filled)
         except CellError as error:
@@ -101,7 +101,11 @@ def tidy(sheet: Sheet, layout: Layout, keep_others: bool = False) -> pl.DataFram
         if typed.has_nulls() and (column in layout.filled or key(column) == GAME_ID):
             line = raw[LINE].filter(typed.is_null())[0]
             raise RatingsError(f"{sheet.name}, {sheet.unit} {line}: {column} has no value.")
-        columns.append(typed.alias(column))
+        return typed.alias(column)
+
+    schema = pl.Schema(layout.schema)
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:  # polars gives a column one core
+        columns = list(pool.map(read, schema.names(), schema.dtypes()))
     return pl.DataFrame([*columns, *(raw[column] for column in (*others, LINE))])
 
 
