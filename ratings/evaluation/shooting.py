@@ -6,15 +6,14 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from ratings.court.rolling import STATS
-from ratings.errors import RatingsError
-from ratings.history import History
-from ratings.league import season_length
-from ratings.models.shooting.normal import Z_95, Floats, shrunk_percentage
-from ratings.models.shooting.records import rest_of_season
-from ratings.models.shooting.season import Earlier, prepare, rate
-from ratings.models.shooting.shrinkage import MIN_PLAYERS, talent_prior
-
+from ..court.rolling import STATS
+from ..errors import RatingsError
+from ..history import History
+from ..league import season_length
+from ..models.shooting.normal import Z_95, Floats, shrunk_percentage
+from ..models.shooting.records import rest_of_season
+from ..models.shooting.season import Earlier, prepare, rate
+from ..models.shooting.shrinkage import MIN_PLAYERS, talent_prior
 from .preseason import QUANTILES, RESAMPLES
 
 GAME_DAYS = 30

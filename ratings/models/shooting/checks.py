@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ratings.errors import RatingsError
-
+from ...errors import RatingsError
 from .normal import Floats
 
 # Fourth powers of numbers beyond this, or below its inverse, would overflow.

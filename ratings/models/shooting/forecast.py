@@ -12,8 +12,7 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from ratings.court.rolling import STATS
-
+from ...court.rolling import STATS
 from .league import LIMITS, PLAIN
 from .normal import Floats
 from .records import LAGS

@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from ratings.court.rolling import STATS
-
+from ...court.rolling import STATS
 from .records import SHOTS
 from .shrinkage import MIN_PLAYERS, Prior, talent_prior
 

@@ -12,8 +12,7 @@ from typing import Self
 
 import polars as pl
 
-from ratings.court.rolling import STATS
-
+from ...court.rolling import STATS
 from . import forecast, league, projection
 from .records import past_records, records, rest_of_season
 from .regression import Weights

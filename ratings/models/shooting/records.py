@@ -4,9 +4,9 @@ from datetime import date
 
 import polars as pl
 
-from ratings.court.rolling import STATS
-from ratings.history import History
-from ratings.league import season_length, season_name, start_year
+from ...court.rolling import STATS
+from ...history import History
+from ...league import season_length, season_name, start_year
 
 # Older seasons are ignored: twice as many forecast hardly better.
 SEASONS_USED = 4

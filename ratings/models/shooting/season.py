@@ -5,10 +5,9 @@ from datetime import date
 
 import polars as pl
 
-from ratings.court.rolling import STATS, span_totals
-from ratings.errors import RatingsError
-from ratings.history import History
-
+from ...court.rolling import STATS, span_totals
+from ...errors import RatingsError
+from ...history import History
 from . import forecast, league, learning, projection
 from .normal import Floats, interval, shrunk_percentage
 from .records import less_unseen, past_records, records, seasons_before

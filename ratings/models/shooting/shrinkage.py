@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from ratings.errors import RatingsError
-
+from ...errors import RatingsError
 from .checks import LARGEST, numbers, refuse, require_columns, shots
 from .normal import Floats, interval, posterior, talent_variance
 

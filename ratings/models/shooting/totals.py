@@ -2,10 +2,9 @@
 
 import polars as pl
 
-from ratings.court.rolling import STATS
-from ratings.errors import RatingsError
-from ratings.league import USUAL_SEASON_GAMES
-
+from ...court.rolling import STATS
+from ...errors import RatingsError
+from ...league import USUAL_SEASON_GAMES
 from . import league, projection
 from .checks import numbers, refuse, require_columns, shots
 from .learning import defaults
