@@ -23,7 +23,7 @@ from .runtime.home import Home
 from .runtime.job import Run, job
 from .runtime.progress import track
 from .runtime.settings import Settings
-from .steps.intake import Intake, among, open_intake, some
+from .steps.intake import Intake, first_few, in_seasons, open_intake
 from .steps.rebuild import rebuild_games
 
 EARLIEST_OPENING_MONTH = 10
@@ -54,7 +54,7 @@ def _check_season(season: str, today: date) -> None:
 
 
 def _backfill_season(run: Run, intake: Intake, season: str, schedule: pl.DataFrame) -> None:
-    listed = schedule.filter(among([season]))
+    listed = schedule.filter(in_seasons([season]))
     finished = listed.filter("finished").sort("game_date", "game_id")["game_id"].to_list()
     if SCHEDULE.name not in intake.problems and (listed["game_date"] >= intake.today).any():
         regular, knockouts = [], []  # the season is under way, and its schedule says all
@@ -112,7 +112,7 @@ def _report(run: Run, intake: Intake, season: str, game_ids: list[str], played: 
     elif not loaded:
         run.incomplete(f"The feed has no game of {season}. Check feed.base_urls.")
     elif gaps := sorted((_expected(season, played) - played) & set(game_ids)):
-        run.note(f"The feed has no finished game for these ids: {some(gaps)}.")
+        run.note(f"The feed has no finished game for these ids: {first_few(gaps)}.")
 
 
 def _expected(season: str, played: set[str]) -> set[str]:

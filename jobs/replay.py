@@ -16,7 +16,7 @@ from .steps.rebuild import rebuild_games
 from .steps.recipe import recipe_for
 from .steps.refit import refit
 from .steps.site import publish_site
-from .weekly import cross_validate
+from .steps.tuning import cross_validate
 
 # The error curve is flat, so a replay saves most of its time by tuning monthly, not weekly.
 RETUNE_AFTER = timedelta(days=28)

@@ -12,13 +12,10 @@ import typer
 from ratings.errors import HomeBusy, RatingsError
 
 from . import jobs, reading
-from .backfill import backfill
-from .email import email
 from .evaluate import evaluate
 from .export import export
 from .fit import fit
 from .options import BAD_INPUT, BUSY, FAILED
-from .schedule import schedule
 from .shrink import shrink
 from .status import status
 
@@ -34,13 +31,13 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "demo": jobs.demo,
     "run": jobs.run,
     "import": jobs.import_files,
-    "backfill": backfill,
+    "backfill": jobs.backfill,
     "tune": jobs.tune,
     "replay": jobs.replay,
     "rebuild": jobs.rebuild,
     "restore": jobs.restore,
-    "schedule": schedule,
-    "email": email,
+    "schedule": jobs.schedule,
+    "email": jobs.email,
     "status": status,
     "top": reading.top,
     "player": reading.player,

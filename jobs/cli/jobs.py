@@ -1,4 +1,4 @@
-"""The commands that write to a home."""
+"""The commands that start a job. Each imports its job only when called."""
 
 from datetime import date
 from pathlib import Path
@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-from .options import exit_by, home_of, parse_date
+from ratings.errors import RatingsError
+
+from .options import FAILED, exit_by, home_of, parse_date, parse_season
 
 
 def demo(ctx: typer.Context) -> None:
@@ -96,3 +98,54 @@ def restore(
 
     home = home_of(ctx)
     exit_by(restore(home, read_settings(home), backup).outcome)
+
+
+def backfill(
+    ctx: typer.Context,
+    seasons: Annotated[
+        list[str],
+        typer.Argument(parser=parse_season, metavar="SEASON...", help="Like 2024-25."),
+    ],
+) -> None:
+    """Pull whole seasons from the feed, 2019-20 on. Run it again to resume."""
+    from ..backfill import backfill
+    from ..runtime.settings import read_settings
+
+    home = home_of(ctx)
+    exit_by(backfill(home, read_settings(home), seasons).outcome)
+
+
+def schedule(ctx: typer.Context) -> None:
+    """Run the jobs on their timetable until stopped."""
+    from ..runtime.settings import read_settings
+    from ..service.process import serve
+
+    home = home_of(ctx)
+    serve(home, read_settings(home))
+
+
+def email(
+    ctx: typer.Context,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Write to the outbox what would be sent.")
+    ] = False,
+) -> None:
+    """Send the current report to each reader who has not had it."""
+    from contextlib import nullcontext
+
+    from ..mailing import mail_reports
+    from ..runtime.settings import read_settings
+    from ..service.alerts import watched
+    from ..service.mail import MailError
+
+    home = home_of(ctx)
+    settings = read_settings(home)
+    if not home.database.exists():
+        raise RatingsError(f"There is nothing to report in {home.root}. Start with `ratings run`.")
+    try:
+        with nullcontext() if dry_run else watched(home, settings, "email"):
+            run = mail_reports(home, settings, dry_run)
+    except MailError as error:
+        typer.echo(f"Error: {error}. The next `ratings email` sends what is owed.", err=True)
+        raise typer.Exit(FAILED) from None
+    exit_by(run.outcome)

@@ -99,7 +99,7 @@ class Intake:
             reply = self._ask_for_schedule(held=False)
             batch = reply.content if reply else None
         batch = _as_of(day, batch or Batch())
-        games = batch.listings.filter(among(seasons)) if seasons else batch.listings
+        games = batch.listings.filter(in_seasons(seasons)) if seasons else batch.listings
         if games.height:
             with transaction(self.con):
                 load(self.con, batch)
@@ -153,7 +153,7 @@ class Intake:
         for file in files:
             if not isinstance(cause := self.problems[file.name], NotAsked):
                 games[f"The {NOUNS[file.kind]} {cause}"].append(file.game_id or "")
-        causes = [f"{cause}: {some(ids)}." for cause, ids in games.items()]
+        causes = [f"{cause}: {first_few(ids)}." for cause, ids in games.items()]
         return " ".join([headline, *causes[:MOST_SHOWN]])
 
     def _ask_for_schedule(self, *, held: bool) -> Reply[Batch] | None:
@@ -207,10 +207,10 @@ def _as_of(day: date, schedule: Batch) -> Batch:
     return dataclasses.replace(schedule, listings=schedule.listings.with_columns(finished))
 
 
-def among(seasons: Sequence[str]) -> pl.Expr:
+def in_seasons(seasons: Sequence[str]) -> pl.Expr:
     return pl.col("game_id").str.slice(3, 2).is_in([season[2:4] for season in seasons])
 
 
-def some(game_ids: Sequence[str]) -> str:
+def first_few(game_ids: Sequence[str]) -> str:
     more = len(game_ids) - MOST_SHOWN
     return ", ".join(game_ids[:MOST_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

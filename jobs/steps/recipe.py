@@ -7,7 +7,7 @@ from ratings.warehouse.tunings import tuning_for
 
 from ..runtime.job import Run
 from ..runtime.settings import Settings
-from ..weekly import cross_validate
+from .tuning import cross_validate
 
 
 def recipe_for(run: Run, settings: Settings, inputs: Inputs, kind: str) -> Recipe:

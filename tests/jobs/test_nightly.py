@@ -4,7 +4,7 @@ from datetime import date
 import polars as pl
 import pytest
 
-from ratings.jobs import weekly
+from ratings.jobs.steps import tuning
 from ratings.models.penalty import DEFAULT_PENALTY
 from ratings.simulation import truth
 from ratings.simulation.season import Season
@@ -22,7 +22,7 @@ def home(tmp_path):
 
 @pytest.fixture(autouse=True)
 def tuning_needs_few_games(monkeypatch):
-    monkeypatch.setattr(weekly, "MIN_GAMES", 12)
+    monkeypatch.setattr(tuning, "MIN_GAMES", 12)
 
 
 def feed(home, documents):
