@@ -16,7 +16,7 @@ from ratings.history import History
 from ratings.league import season_length, season_name, start_year
 from ratings.models.shooting import forecast, league, learning, totals
 from ratings.models.shooting.normal import shrunk_percentage
-from ratings.models.shooting.records import past_records, seasons_before
+from ratings.models.shooting.records import earlier_lines, past_records
 from ratings.models.shooting.shrinkage import talent_prior
 
 DEFAULTS_THROUGH = "2018-19"
@@ -84,7 +84,7 @@ def _from_totals(history: History, days: int) -> pl.DataFrame:
 def ingredients(history: History) -> None:
     """The forecast's error over the season-alone estimator's, adding one part at a time."""
     lines = _regular(history)
-    examples = {s: learning.examples(seasons_before(lines, s), history.players)[0] for s in SCORED}
+    examples = {s: learning.examples(earlier_lines(lines, s), history.players)[0] for s in SCORED}
     tests = {s: _example(history, s, GAME_DAYS) for s in SCORED}
     names = list(forecast.INGREDIENTS)
     steps = {"this season, fitted padding": ([], [0.0]), "earlier seasons": ([], forecast.DECAYS)}

@@ -9,7 +9,7 @@ from ratings.errors import RatingsError
 from ratings.evaluation.preseason import UNRATED
 from ratings.evaluation.scorecard import Part, Scorecard, choose_seasons
 from ratings.history import History
-from ratings.models.forecast.preseason import seasons_before
+from ratings.models.forecast.preseason import seasons_used
 from ratings.publish.formats import counted, signed
 from ratings.resources import code_version
 from ratings.sources.formats.rating_files import read_ratings
@@ -37,7 +37,7 @@ def open_scorecard(
             "GROUP BY season ORDER BY season"
         ).fetchall()
         seasons, notes = choose_seasons(dict(stored), asked, others)
-        needed = {name for season in seasons for name in (*seasons_before(season), season)}
+        needed = {name for season in seasons for name in (*seasons_used(season), season)}
         history = read_history(con, needed)
         left_out = value(
             con,

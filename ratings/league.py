@@ -1,4 +1,4 @@
-"""The league's conventions: game ids, seasons and dates."""
+"""The league's conventions: game ids, seasons, periods and dates."""
 
 import re
 from datetime import UTC, date, datetime
@@ -10,6 +10,10 @@ EASTERN = ZoneInfo("America/New_York")
 
 # By a game id's first three characters. Preseason (001) and All-Star (003) games are never kept.
 SEASON_TYPES = {"002": "regular", "004": "playoffs", "005": "play_in", "006": "cup_final"}
+
+REGULATION_PERIODS = 4
+QUARTER_SECONDS = 720
+OVERTIME_SECONDS = 300
 
 FIRST_SEASON = 1946
 USUAL_SEASON_GAMES = 82
@@ -32,6 +36,16 @@ def start_year(season: str) -> int:
     if not re.fullmatch(r"[0-9]{4}-[0-9]{2}", season) or season_name(int(season[:4])) != season:
         raise RatingsError(f"{season!r} is not a season. Write it like 2024-25.")
     return int(season[:4])
+
+
+def shift_season(season: str, years: int) -> str:
+    """`2024-25`, `-1` -> `2023-24`."""
+    return season_name(start_year(season) + years)
+
+
+def seasons_before(season: str, count: int) -> list[str]:
+    """The `count` seasons that lead up to `season`, oldest first."""
+    return [shift_season(season, years) for years in range(-count, 0)]
 
 
 def season_of(game_id: str) -> str:

@@ -19,11 +19,11 @@ def preseason(
     season: Annotated[str, typer.Argument(parser=parse_season, metavar="SEASON")],
 ) -> None:
     """Print a CSV of season,nba_id,rating, made only from games before SEASON."""
-    from ratings.models.forecast.preseason import ratings, seasons_before
+    from ratings.models.forecast.preseason import ratings, seasons_used
     from ratings.warehouse.connection import open_published
     from ratings.warehouse.history import read_history
 
-    seasons = seasons_before(season)
+    seasons = seasons_used(season)
     with open_published(home_of(ctx).database) as con:
         earlier = read_history(con, seasons)
     table = ratings(earlier, season)

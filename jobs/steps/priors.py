@@ -7,7 +7,7 @@ from typing import get_type_hints
 
 import polars as pl
 
-from ratings.league import season_name, start_year
+from ratings.league import seasons_before
 from ratings.models.estimates import SEASONS_USED, Priors, prepare
 from ratings.warehouse.connection import Connection
 from ratings.warehouse.history import read_history
@@ -22,8 +22,7 @@ def priors_for(con: Connection, home: Home, recipe: Recipe) -> Priors:
     try:
         return _read(folder)
     except (OSError, pl.exceptions.PolarsError):  # absent, outdated or cut short by a kill
-        earlier = [season_name(start_year(season) - back) for back in range(1, SEASONS_USED + 1)]
-        priors = prepare(read_history(con, earlier), season)
+        priors = prepare(read_history(con, seasons_before(season, SEASONS_USED)), season)
     shutil.rmtree(folder.parent, ignore_errors=True)
     folder.mkdir(parents=True)
     for model, frames in vars(priors).items():

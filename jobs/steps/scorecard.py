@@ -3,7 +3,7 @@
 import polars as pl
 
 from ratings.evaluation.games import TRAILING_GAMES, predict, with_conditions
-from ratings.league import season_name, start_year
+from ratings.league import shift_season
 from ratings.resources import sql
 from ratings.warehouse.connection import Connection
 from ratings.warehouse.frames import append, delete_games, read, rows_of
@@ -11,7 +11,7 @@ from ratings.warehouse.frames import append, delete_games, read, rows_of
 
 def keep_score(con: Connection, season: str) -> None:
     """Bring up to date the games that a season's snapshots bear on. Call it in a transaction."""
-    before, after = (season_name(start_year(season) + step) for step in (-1, 1))
+    before, after = shift_season(season, -1), shift_season(season, 1)
     due = read(con, sql("scorecard/due_games"), before=before, after=after)
     if due.is_empty():
         return

@@ -5,7 +5,7 @@ from datetime import date
 import polars as pl
 
 from ..history import History
-from ..league import season_name, start_year
+from ..league import shift_season
 from ..models.forecast.preseason import Preseason, opening_ratings
 from ..models.penalty import DEFAULT_PENALTY, MIN_GAMES, WINDOW_GAMES
 from ..models.plus_minus import rapm
@@ -16,10 +16,6 @@ FORECAST, ZERO = "forecast", "zero"
 LAST_RAPM, LAST_TEAM = "last season's rapm", "last season's team"
 
 
-def season_before(season: str) -> str:
-    return season_name(start_year(season) - 1)
-
-
 def openings(
     history: History, season: str, preseason: Preseason, seed: int
 ) -> dict[str, pl.DataFrame]:
@@ -28,7 +24,7 @@ def openings(
     An entry with nothing to go on is absent.
     """
     entries = {FORECAST: opening_ratings(preseason, history.players, season)}
-    last = history.regular_season(season_before(season))
+    last = history.regular_season(shift_season(season, -1))
     if last.games.height:
         fitted = rapm.net_ratings(last, penalty_on(history, last.games["game_date"][-1], seed))
         entries[LAST_RAPM] = fitted.select(season=pl.lit(season), nba_id="player_id", rating="net")

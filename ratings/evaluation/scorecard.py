@@ -8,11 +8,11 @@ import polars as pl
 
 from ..errors import RatingsError
 from ..history import History
-from ..league import season_length
+from ..league import season_length, shift_season
 from ..models.forecast.preseason import Preseason, prepare
 from . import games, preseason, shooting
 from .in_season import Progress, conditions, walk
-from .openings import FORECAST, LAST_RAPM, LAST_TEAM, ZERO, openings, season_before
+from .openings import FORECAST, LAST_RAPM, LAST_TEAM, ZERO, openings
 
 # A season is too short to stand beside one that is this many times longer.
 LONGER = 2
@@ -127,7 +127,7 @@ class Scorecard:
 
     def _first_seasons(self, seasons: Sequence[str]) -> list[str]:
         return [
-            f"{season_before(season)} is not stored, so in {season} the forecast lacks it and "
+            f"{shift_season(season, -1)} is not stored, so in {season} the forecast lacks it and "
             "the baselines from last season have nothing to say."
             for season in seasons
             if LAST_TEAM not in self._openings[season]
@@ -163,7 +163,7 @@ def choose_seasons(
         if unrated := [season for season in seasons if season not in rated]:
             notes.append(f"Not scored, as {name} has no ratings for them: {', '.join(unrated)}.")
         seasons = [season for season in seasons if season in rated]
-    following = [season for season in seasons if season_before(season) in stored]
+    following = [season for season in seasons if shift_season(season, -1) in stored]
     first = [season for season in seasons if season not in following]
     # A first season shows the models at their worst, but is better than a handful of games.
     enough = LONGER * sum(stored[s] for s in following) > sum(stored[s] for s in first)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..league import shift_season
 from .formats import MISSING, percent, percent_range, signed
 
 HINDSIGHT = (
@@ -53,5 +54,5 @@ MEASURES = {
 
 def season_span(seasons: list[str]) -> str:
     """`2020-21 to 2024-25` for a run of three or more, and otherwise each by name."""
-    is_run = int(seasons[-1][:4]) - int(seasons[0][:4]) == len(seasons) - 1
+    is_run = seasons[-1] == shift_season(seasons[0], len(seasons) - 1)
     return f"{seasons[0]} to {seasons[-1]}" if is_run and len(seasons) > 2 else ", ".join(seasons)

@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from ..league import EASTERN
+from ..league import EASTERN, REGULATION_PERIODS
 from .people import Team
-from .scorebook import AWAY, HOME, REGULATION_PERIODS, Fixture, Scorebook, duration
+from .scorebook import AWAY, HOME, Fixture, Scorebook, duration
 
 Document = tuple[str, bytes]
 

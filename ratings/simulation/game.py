@@ -9,10 +9,10 @@ from itertools import accumulate
 from operator import attrgetter
 from random import Random
 
+from ..league import OVERTIME_SECONDS, QUARTER_SECONDS, REGULATION_PERIODS
 from .people import Player
-from .scorebook import AWAY, HOME, REGULATION_PERIODS, Fixture, Players, Scorebook, Stint
+from .scorebook import AWAY, HOME, Fixture, Players, Scorebook, Stint
 
-PERIOD_SECONDS, OVERTIME_SECONDS = 720, 300
 FOUL_LIMIT = 6
 
 # Chosen so that a game's totals are near the NBA's in 2024-25.
@@ -64,7 +64,7 @@ class _Game(Scorebook):
 
     def play_period(self) -> None:
         self.period += 1
-        self.clock = PERIOD_SECONDS if self.period <= REGULATION_PERIODS else OVERTIME_SECONDS
+        self.clock = QUARTER_SECONDS if self.period <= REGULATION_PERIODS else OVERTIME_SECONDS
         if self.stints:
             self.substitute("startperiod")
         self.begin_stint()

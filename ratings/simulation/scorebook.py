@@ -9,7 +9,6 @@ from typing import Any
 from .people import Player, Team
 
 HOME, AWAY = 0, 1
-REGULATION_PERIODS = 4
 
 Players = tuple[Player, ...]
 

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from ...history import History
+from ...league import QUARTER_SECONDS, REGULATION_PERIODS
 from ..plus_minus.design import PER, Design, offense_defense
 from ..plus_minus.stints import in_order
 
@@ -14,15 +15,14 @@ THREE_POINT_LUCK = 0.7  # the share of threes made above the league's rate that 
 # Points per 100 possessions that a team eases off for each point it leads by, at the final buzzer.
 # The effect grows from nothing at tip-off.
 EASING, LARGEST_LEAD = 0.5, 25
-PERIODS, PERIOD_SECONDS = 4, 720
 
 
 def adjusted_design(history: History) -> Design:
     """Offence and defence columns for everyone who played in `history`, which is one season."""
     stints = in_order(history.stints)
     made, tried = (pl.sum(f"home_{n}") + pl.sum(f"away_{n}") for n in ("fg3m", "fg3a"))
-    periods_played = pl.col("period") - pl.col("start_clock") / PERIOD_SECONDS
-    elapsed = (periods_played / PERIODS).clip(0, 1)
+    periods_played = pl.col("period") - pl.col("start_clock") / QUARTER_SECONDS
+    elapsed = (periods_played / REGULATION_PERIODS).clip(0, 1)
     easing = EASING * elapsed * pl.col("start_margin").clip(-LARGEST_LEAD, LARGEST_LEAD) / PER
 
     def points(side: str, sign: int) -> pl.Expr:

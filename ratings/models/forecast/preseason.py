@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ...history import History
-from ...league import season_name, start_year
+from ...league import seasons_before, start_year
 from ..plus_minus.design import Floats
 from ..plus_minus.threads import one_thread
 from .coefficients import choose, scaled, shipped
@@ -24,7 +24,7 @@ class Preseason:
     totals: pl.DataFrame
     court: pl.DataFrame
     coefficients: pl.DataFrame
-    seasons: pl.DataFrame  # `season, games` for each of `seasons_before`
+    seasons: pl.DataFrame  # `season, games` for each of `seasons_used`
 
     @property
     def evidence(self) -> Evidence:
@@ -33,9 +33,9 @@ class Preseason:
         return Evidence(self.totals, terms.reshape(2, -1, terms.shape[1]), explained.reshape(2, -1))
 
 
-def seasons_before(season: str) -> list[str]:
+def seasons_used(season: str) -> list[str]:
     """The seasons that `prepare` reads, oldest first."""
-    return [season_name(start_year(season) - back) for back in range(SEASONS_USED, 0, -1)]
+    return seasons_before(season, SEASONS_USED)
 
 
 @one_thread()
@@ -43,7 +43,7 @@ def prepare(earlier: History, season: str) -> Preseason:
     evidence = earlier_evidence(earlier, season)
     court = {"terms": np.concatenate(evidence.court), "explained": evidence.explained.ravel()}
     coefficients = choose(shipped(), season, evidence.is_informed)
-    seasons = [(name, (earlier.games["season"] == name).sum()) for name in seasons_before(season)]
+    seasons = [(name, (earlier.games["season"] == name).sum()) for name in seasons_used(season)]
     stored = pl.DataFrame(seasons, schema=["season", "games"], orient="row")
     return Preseason(evidence.totals, pl.DataFrame(court), coefficients, stored)
 
@@ -51,7 +51,7 @@ def prepare(earlier: History, season: str) -> Preseason:
 def earlier_evidence(history: History, season: str) -> Evidence:
     """Read the seasons before `season`, playoffs included, and ignore any others."""
     evidence = Evidence.none()
-    for name in seasons_before(season):
+    for name in seasons_used(season):
         played = history.where(pl.col("season") == name)
         if not played.stints.is_empty():
             evidence, fit = evidence.after(played, name)

@@ -6,7 +6,7 @@ import polars as pl
 
 from ...court.rolling import STATS
 from ...history import History
-from ...league import season_length, season_name, start_year
+from ...league import season_length, seasons_before, start_year
 
 # Older seasons are ignored: twice as many forecast hardly better.
 SEASONS_USED = 4
@@ -25,9 +25,9 @@ COUNTS = (
 FORM_COUNTS = (*(f"{stat}a" for stat in STATS), "games", "minutes")
 
 
-def seasons_before(player_games: pl.DataFrame, season: str) -> pl.DataFrame:
+def earlier_lines(player_games: pl.DataFrame, season: str) -> pl.DataFrame:
     """The lines of the regular seasons that may inform `season`."""
-    earlier = [season_name(start_year(season) - lag) for lag in LAGS]
+    earlier = seasons_before(season, SEASONS_USED)
     return player_games.filter(pl.col("season").is_in(earlier), season_type="regular")
 
 
@@ -38,7 +38,7 @@ def past_records(lines: pl.DataFrame, season: str) -> pl.DataFrame:
     """
     lag = pl.col("lag")
     seasons = (
-        _counted(seasons_before(lines, season))
+        _counted(earlier_lines(lines, season))
         .group_by("season", "player_id")
         .agg(pl.col(COUNTS).sum())
         .with_columns(lag=start_year(season) - pl.col("season").str.head(4).cast(pl.Int32))

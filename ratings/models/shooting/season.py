@@ -10,7 +10,7 @@ from ...errors import RatingsError
 from ...history import History
 from . import forecast, league, learning, projection
 from .normal import Floats, interval, shrunk_percentage
-from .records import less_unseen, past_records, records, seasons_before
+from .records import earlier_lines, less_unseen, past_records, records
 from .regression import Weights
 from .shrinkage import Prior
 
@@ -35,7 +35,7 @@ class Shooting:
 
 def prepare(earlier: History, season: str) -> Earlier:
     """Learn from the regular seasons before `season`. Any other games are ignored."""
-    lines = seasons_before(earlier.player_games, season)
+    lines = earlier_lines(earlier.player_games, season)
     learned = learning.learn_for(season, lines, earlier.players)
     return Earlier(
         pl.DataFrame([{"stat": stat, **prior._asdict()} for stat, prior in learned.priors.items()]),
