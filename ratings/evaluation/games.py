@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from .preseason import QUANTILES, Floats, game_predictions
+from ..models.confidence import QUANTILES
+from .preseason import Floats, game_predictions
 
 HOME_COURT = "home court only"
 TRAILING_GAMES = 1230  # a season's worth

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from ..errors import RatingsError
 from ..history import History
+from ..models.confidence import QUANTILES
 
 Floats = NDArray[np.float64]
 
 UNRATED = -2.0  # The bench's value for a player whom the ratings leave out.
 MEASURES = ("team_rmse", "game_r2", "slope")
 RESAMPLES = 2000
-QUANTILES = (0.025, 0.975)
 
 
 def score(

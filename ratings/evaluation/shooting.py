@@ -10,11 +10,12 @@ from ..court.rolling import STATS
 from ..errors import RatingsError
 from ..history import History
 from ..league import season_length
-from ..models.shooting.normal import Z_95, Floats, shrunk_percentage
+from ..models.confidence import QUANTILES, Z_95
+from ..models.shooting.normal import Floats, shrunk_percentage
 from ..models.shooting.records import rest_of_season
 from ..models.shooting.season import Earlier, prepare, rate
 from ..models.shooting.shrinkage import MIN_PLAYERS, talent_prior
-from .preseason import QUANTILES, RESAMPLES
+from .preseason import RESAMPLES
 
 GAME_DAYS = 30
 ERROR_SCALE = 1e4

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from ...history import History
 from ...league import USUAL_SEASON_GAMES
+from ..confidence import TAIL
 from .design import Floats
 from .ridge import Draws
 
 Number = TypeVar("Number", bound=np.number[Any])
 
-TAIL = 0.025  # on each side of a 95% interval
 TIE = 1e-10  # players who never sit apart differ only by rounding
 # Over a full season; about three quarters of an NBA season's players reach it.
 QUALIFYING_MINUTES = 500

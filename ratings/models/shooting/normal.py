@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..confidence import Z_95
+
 Floats = NDArray[np.float64]
 
-Z_95 = 1.959963984540054
 _MAX_STEPS = 200
 _TOLERANCE = 1e-10
 

@@ -7,11 +7,11 @@ quantiles learned from how such projections turned out in earlier seasons.
 import numpy as np
 import polars as pl
 
+from ..confidence import TAIL
 from . import regression
 from .normal import Floats
 from .regression import Bounds, Weights, combine
 
-TAIL = 0.025
 _ROUNDS = 2
 # Few players take more shots of one kind a game, so no curve is trusted beyond it.
 _HEAVIEST = 15
