@@ -33,6 +33,11 @@ def code_version() -> str:
     return f"{version('ratings')}+{fingerprint('ratings.models')}"
 
 
+def site_design() -> str:
+    """A digest of all the code that shapes a page."""
+    return fingerprint("ratings.templates", "ratings.publish", "ratings.sql")
+
+
 def _contents(folder: Traversable) -> Iterator[bytes]:
     for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
         if entry.is_file():

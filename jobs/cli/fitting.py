@@ -13,7 +13,6 @@ import ratings
 from ratings.models.plus_minus.fitting import Model
 from ratings.models.plus_minus.tuning import FOLDS
 from ratings.publish import formats as f
-from ratings.publish.curve import penalty_text
 from ratings.warehouse.connection import open_published, value
 
 from .histogram import histogram
@@ -102,7 +101,7 @@ class Printer:
         if curve:
             options.setdefault("folds", FOLDS)
         fitted = ratings.fit(sample.stints, model, players=sample.players, **options)
-        penalty = "" if fitted.penalty is None else f", λ = {penalty_text(fitted.penalty)}"
+        penalty = "" if fitted.penalty is None else f", λ = {f.penalty(fitted.penalty)}"
         notes = [INTERVALS[fitted.intervals]]
         if model == "ridge" and fitted.intervals == "published":
             notes.append(self.off_centre)

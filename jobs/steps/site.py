@@ -5,7 +5,7 @@ import shutil
 from contextlib import nullcontext
 from pathlib import Path
 
-from ratings.resources import fingerprint, sql
+from ratings.resources import site_design, sql
 from ratings.warehouse.connection import value
 
 from ..runtime.backups import backing_up
@@ -16,8 +16,7 @@ from ..runtime.settings import Settings
 
 def publish_site(run: Run, home: Home, settings: Settings, *, back_up: bool = True) -> None:
     """Render the site if anything that it shows has changed, which also calls for a backup."""
-    code = fingerprint("ratings.publish", "ratings.templates", "ratings.sql")
-    shown = f"{code} {settings.site.url} {value(run.con, sql('queries/site_digest'))}"
+    shown = f"{site_design()} {settings.site.url} {value(run.con, sql('queries/site_digest'))}"
     digest = hashlib.sha256(shown.encode()).hexdigest()[:16]
     previous = home.site.resolve() if home.site.is_dir() else None
     if not (previous and previous.name.startswith(digest) and (previous / "index.html").exists()):

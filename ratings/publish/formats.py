@@ -58,6 +58,11 @@ def whole_range(low: float | None, high: float | None) -> str:
     return MISSING if low is None else f"{whole(low)}–{whole(high)}"
 
 
+def penalty(value: float) -> str:
+    """A value of λ: `3,054` or `0.25`."""
+    return whole(value) if value >= 100 else f"{value:.3g}"
+
+
 def counted(count: int, noun: str) -> str:
     """`1 game`, `1,230 games`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

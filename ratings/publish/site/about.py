@@ -6,7 +6,7 @@ import polars as pl
 
 from ...resources import sql
 from ...warehouse import frames
-from .. import formats
+from ..curve import with_axes
 from . import charts
 from .downloads import TABLES
 from .rows import rows
@@ -41,13 +41,7 @@ def write_data(site: Site) -> None:
 
 def _draw_curve(curve: pl.DataFrame) -> dict[str, object]:
     """Held-out error against λ on a logarithmic axis, with a dot at the chosen λ."""
-    curve = curve.with_columns(
-        power=pl.col("penalty").log10(),
-        low=pl.col("error") - pl.col("standard_error"),
-        high=pl.col("error") + pl.col("standard_error"),
-    )
-    x = charts.covering(curve["power"], label=lambda power: formats.whole(10**power), ticks=6)
-    y = charts.covering(curve["low"], curve["high"], label=formats.whole).upright()
+    curve, x, y = with_axes(curve)
     bands = map(y.place, ("low", "error", "high"))
     [trace] = rows(charts.traces(curve, ["chosen"], x.place("power"), *bands))
     nearest = curve.sort((pl.col("power") - math.log10(trace.chosen)).abs())

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ...resources import fingerprint
+from ...resources import site_design
 from .edition import Edition
 from .environment import template
 
@@ -22,7 +22,7 @@ class Site:
         self.edition = edition
         self.folder = folder
         self.previous = previous
-        self.design = fingerprint("ratings.templates", "ratings.publish", "ratings.sql")
+        self.design = site_design()
         self.shared = shared | {
             "snapshot": edition.snapshot,
             "simulated": edition.simulated,
