@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from ratings.publish.catalog import MODELS
+from tests.support.homes import query
+
 ROOT = Path(__file__).parents[1]
 # What each layer may import, besides itself and the modules at the top of the package.
 MAY_IMPORT = {
@@ -37,6 +40,11 @@ def layers_imported(path):
 def test_data_never_flows_backwards(layer):
     for path in (ROOT / "ratings" / layer).rglob("*.py"):
         assert layers_imported(path) <= {layer, *MAY_IMPORT[layer]}, path
+
+
+def test_every_fitted_model_has_its_words_and_its_noise(demo_home):
+    moves = query(demo_home, "SELECT DISTINCT model, exceeds_noise IS NOT NULL FROM movers(1)")
+    assert set(moves) == {(model.key, True) for model in MODELS}
 
 
 def test_a_wheel_would_hold_every_source_file():

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ratings.errors import RatingsError
-from ratings.publish import cautions
 from ratings.publish import formats as f
+from ratings.publish.catalog import MODELS
 
 from .histogram import histogram
 from .options import Format, FormatOption, home_of
@@ -19,7 +19,7 @@ from .wording import FORECAST_PARTS, PROJECTIONS, RATING, SHOOTING, heading
 if TYPE_CHECKING:
     from ratings.warehouse.connection import Connection
 
-Model = Annotated[str, typer.Option(metavar="NAME", help="rapm or forecast.")]
+Model = Annotated[str, typer.Option(metavar="NAME", help=" or ".join(m.key for m in MODELS) + ".")]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A name, a part of one, or an id.")]
 
 
@@ -44,7 +44,7 @@ def top(
         "Player": lambda r: r["name"],
         "Team": lambda r: r["team"],
     }
-    note(heading(model.lower(), now, rows, cautions.OFF_CENTRE), format)
+    note(heading(model.lower(), now, rows), format)
     parts = FORECAST_PARTS if model.lower() == "forecast" else {}
     show_records(rows[:limit], {**wording, **RATING, **parts}, format)
 
@@ -59,7 +59,7 @@ def player(ctx: typer.Context, name: Name, format: FormatOption = Format.TABLE) 
             for view in ("leaderboard", "shooting", "projections")
         )
     who = f"{ratings[0]['name']}, {ratings[0]['team']}"
-    note(heading(who, now, ratings, cautions.OFF_CENTRE), format)
+    note(heading(who, now, ratings), format)
     wording: Wording = {"Model": lambda r: r["model"], "Rank": lambda r: r["rank"]}
     show_records(ratings, {**wording, **RATING, **FORECAST_PARTS}, format)
     for rows, columns in ((shooting, SHOOTING), (projections, PROJECTIONS)):
@@ -89,7 +89,7 @@ def compare(
         "Difference": lambda r: f.signed(r["difference"]),
         "95% interval": lambda r: f.signed_range(r["low"], r["high"]),
     }
-    note(heading(model.lower(), now, [row], cautions.OFF_CENTRE_PAIR), format)
+    note(heading(model.lower(), now, [row], pair=True), format)
     show_records([row], wording, format)
     chance = f.chance(row["chance_first_better"])
     say(f"\nChance that {row['first_name']} is better: {chance}.", format)

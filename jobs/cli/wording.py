@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ratings.publish import cautions
 from ratings.publish import formats as f
+from ratings.publish.catalog import MODELS
 
 from .output import Record, Wording
 
@@ -40,7 +41,9 @@ PROJECTIONS: Wording = {
 }
 
 
-def heading(subject: str, snapshot: Record, rows: list[Record], off_centre: str) -> Iterator[str]:
+def heading(
+    subject: str, snapshot: Record, rows: list[Record], *, pair: bool = False
+) -> Iterator[str]:
     """What `rows` are and which games made them, then the cautions that their models need."""
     league = "Simulated league, " if snapshot["simulated"] else ""
     games = f.counted(snapshot["games"], "game")
@@ -48,10 +51,11 @@ def heading(subject: str, snapshot: Record, rows: list[Record], off_centre: str)
         games += f", {snapshot['games_left_out']:,} left out"
     through = f"{snapshot['season']} through {f.long_date(snapshot['as_of'])}"
     yield f"{subject}, points per 100 possessions. {league}{through} ({games})."
-    models = {row["model"] for row in rows}
-    if "rapm" in models:
-        yield off_centre
-        if snapshot["games"] < cautions.EARLY_SEASON_GAMES:
-            yield cautions.EARLY
-    if "forecast" in models and snapshot["inputs_lacked"]:
-        yield f"The forecast was made without {', '.join(snapshot['inputs_lacked'])}."
+    shown = {row["model"] for row in rows}
+    for model in (model for model in MODELS if model.key in shown):
+        if off_centre := model.off_centre_pair if pair else model.off_centre:
+            yield off_centre
+        if model.when_early and snapshot["games"] < cautions.EARLY_SEASON_GAMES:
+            yield model.when_early
+        if model.uses_optional_inputs and snapshot["inputs_lacked"]:
+            yield f"The {model.key} was made without {', '.join(snapshot['inputs_lacked'])}."

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ..catalog import MODELS
 from .boards import teams_in
-from .catalog import MODELS
 from .edition import rating_axis, with_bars
 from .rows import Row, rows, rows_by
 from .writer import Site

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from .catalog import MODELS
+from ..catalog import MODELS
 from .rows import rows_by
 from .writer import Site
 

@@ -9,9 +9,9 @@ from ...league import season_of
 from ...resources import sql
 from ...warehouse import frames
 from ...warehouse.connection import Connection, value
+from ..catalog import MODELS
 from ..gaps import read_gaps
 from . import charts
-from .catalog import MODELS
 from .draws import Draws, unpack
 from .environment import macros
 from .lineups import Lineups, draw_lineups

@@ -7,8 +7,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
 
 from .. import cautions, formats
+from ..catalog import MODELS, SPANS, STATS
 from . import charts
-from .catalog import MODELS, SPANS, STATS
 
 
 def template(name: str) -> Template:

@@ -6,8 +6,8 @@ from typing import Any
 
 import polars as pl
 
+from ..catalog import STATS
 from . import charts
-from .catalog import STATS
 from .edition import Edition
 from .rows import Row, row_by
 from .shooting import percentage_axis

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from .catalog import SPANS
+from ..catalog import SPANS
 from .draws import rank_chances
 from .histories import trace_histories
 from .rows import row_by, rows, rows_by

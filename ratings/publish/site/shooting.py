@@ -5,9 +5,9 @@ from itertools import product
 import polars as pl
 
 from .. import formats
+from ..catalog import SPANS, STATS
 from . import charts
 from .boards import teams_in
-from .catalog import SPANS, STATS
 from .environment import macros
 from .rows import row_by, rows
 from .writer import Site

@@ -10,9 +10,9 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+from ratings.publish.catalog import MODELS, SPANS, STATS
 from ratings.publish.report.contents import read_report
 from ratings.publish.report.render import render_report
-from ratings.publish.site.catalog import MODELS, SPANS, STATS
 from ratings.warehouse import frames
 from ratings.warehouse.connection import rows, value
 from tests.support.site import broken_links, numbers, read

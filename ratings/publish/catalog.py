@@ -1,8 +1,8 @@
-"""What the site shows: its models, shooting stats and spans, in the order that they appear."""
+"""The words for each model, shooting stat and span, in the order that they are shown."""
 
 from dataclasses import dataclass
 
-from .. import cautions
+from . import cautions
 
 
 @dataclass(frozen=True)
