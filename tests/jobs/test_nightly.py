@@ -4,6 +4,7 @@ from datetime import date
 import polars as pl
 import pytest
 
+from ratings.jobs import weekly
 from ratings.jobs.steps import tuning
 from ratings.models.penalty import DEFAULT_PENALTY
 from ratings.simulation import truth
@@ -22,7 +23,8 @@ def home(tmp_path):
 
 @pytest.fixture(autouse=True)
 def tuning_needs_few_games(monkeypatch):
-    monkeypatch.setattr(tuning, "MIN_GAMES", 12)
+    for module in (tuning, weekly):
+        monkeypatch.setattr(module, "MIN_GAMES", 12)
 
 
 def feed(home, documents):
