@@ -40,7 +40,7 @@ def past_records(lines: pl.DataFrame, season: str) -> pl.DataFrame:
     seasons = (
         _counted(earlier_lines(lines, season))
         .group_by("season", "player_id")
-        .agg(pl.col(COUNTS).sum())
+        .agg(_ordered_sum(pl.col(COUNTS)))
         .with_columns(lag=start_year(season) - pl.col("season").str.head(4).cast(pl.Int32))
         .sort("player_id", "lag")
         .with_columns(
@@ -72,13 +72,17 @@ def records(
     )
     team_games = lines.unique(["game_id", "team_id"], maintain_order=True)
     teams = team_games.group_by("team_id").agg(
-        team_games=pl.len().cast(pl.Int32), form_team_games=pl.col("fade").sum()
+        team_games=pl.len().cast(pl.Int32), form_team_games=_ordered_sum(pl.col("fade"))
     )
     length = season_length(lines["season"][0])
     return (
         lines.with_columns((pl.col(FORM_COUNTS) * pl.col("fade")).name.prefix("form_"))
         .group_by("player_id")
-        .agg(pl.col(*COUNTS, "^form_.*$").sum(), pl.col("team_id").last(), days_out=days_ago.min())
+        .agg(
+            _ordered_sum(pl.col(*COUNTS, "^form_.*$")),
+            pl.col("team_id").last(),
+            days_out=days_ago.min(),
+        )
         .join(teams, on="team_id")
         .join(past, on="player_id", how="left")
         .fill_null(0)
@@ -108,6 +112,11 @@ def rest_of_season(lines: pl.DataFrame, known: pl.DataFrame, day: date) -> pl.Da
     rest = later.agg(pl.col(SHOTS).sum().name.prefix("rest_"))
     joined = known.join(rest, on="player_id", how="left", maintain_order="left")
     return joined.with_columns(pl.col(rest.columns[1:]).fill_null(0))
+
+
+def _ordered_sum(values: pl.Expr) -> pl.Expr:
+    """A plain grouped sum adds in whatever order its threads finish, so its last bit varies."""
+    return values.implode().list.sum()
 
 
 def _league(stat: str) -> pl.Expr:
