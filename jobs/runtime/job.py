@@ -11,7 +11,7 @@ from time import monotonic
 import duckdb
 
 from ratings.errors import RatingsError
-from ratings.publish.database import copy_database
+from ratings.publish.database import copy_database, publish_database
 from ratings.warehouse.connection import Connection, connect, open_published, value
 
 from .home import Home
@@ -123,7 +123,7 @@ def _publish(run: Run, home: Home) -> None:
     # Closing would also checkpoint, but says nothing if that fails.
     run.con.execute("CHECKPOINT")
     run.con.close()
-    copy_database(home.warehouse, home.database)
+    publish_database(home.warehouse, home.database)
 
 
 @contextmanager

@@ -112,4 +112,5 @@ def read_plays(events: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     plays = with_sides(events.drop("description", strict=False), games).with_columns(
         pl.col("kind").cast(KIND, strict=False), pl.col("detail").cast(DETAIL, strict=False)
     )
-    return plays.filter(~is_kind("ejection", "replay", "other"))
+    untimed_timeout = is_kind("timeout") & pl.col("clock").is_null()
+    return plays.filter(~is_kind("ejection", "replay", "other"), ~untimed_timeout)

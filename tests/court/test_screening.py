@@ -143,3 +143,11 @@ def test_a_garbled_game_never_disturbs_its_neighbours(source, data):
             ([11, 12, 13, 14, 15], 320, 3 - technical_after, 0, 1),
             ([11, 12, 13, 14, 16], 400, technical_after, 1, 0),
         ]
+
+
+def test_a_timeout_with_no_clock_spoils_nothing():
+    game = played()
+    events = game.events("v2")
+    timeout = events.head(1).with_columns(kind=pl.lit("timeout"), clock=None, event=999)
+    derived = game.derive("v2", events=pl.concat([events, timeout.cast(events.schema)]))
+    assert derived.stints.height and derived.stints.equals(game.derive("v2").stints)

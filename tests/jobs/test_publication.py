@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import pytest
@@ -21,10 +22,11 @@ from tests.support.kills import Trials
 SEASON = Season(teams=4, games=3)
 AS_OF = "SELECT as_of FROM current_snapshot"
 HOLDER = """
-import duckdb, sys
+import contextlib, duckdb, sys
 con = duckdb.connect(sys.argv[1])
 for statement in sys.stdin:
-    con.execute(statement)
+    with contextlib.suppress(duckdb.Error):
+        con.execute(statement)
     print(flush=True)
 """
 
@@ -59,18 +61,41 @@ def test_a_second_writer_is_told_who_holds_the_home_and_a_reader_is_not_blocked(
     assert "`ratings tune` (process" in second.stderr
 
 
-def test_a_user_writing_to_the_published_database_blocks_and_corrupts_nothing(home):
+@contextmanager
+def held_read_write(home):
+    """Another process with the published database open, and a way to make it run a statement."""
     arguments = [sys.executable, "-c", HOLDER, home / "ratings.duckdb"]
     with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        holder.stdin.write(b"DELETE FROM games\n")
-        holder.stdin.flush()
-        holder.stdout.readline()
+
+        def execute(statement):
+            holder.stdin.write(f"{statement}\n".encode())
+            holder.stdin.flush()
+            assert holder.stdout.readline()
+
+        execute("SELECT 1")
+        yield execute
+        holder.kill()
+
+
+def test_a_user_writing_to_the_published_database_blocks_and_corrupts_nothing(home):
+    with held_read_write(home) as execute:
+        execute("DELETE FROM games")
         assert (home / "ratings.duckdb.wal").exists()
         assert "Rank" in ratings(home, "top").out
         ratings(home, "run", "--offline")
         assert query(home, AS_OF) == [(SEASON.days[1],)]
-        holder.kill()
     assert query(home, "SELECT count(*) FROM games") == [(2,)]
+
+
+@pytest.mark.parametrize("nights", [1, 2])
+def test_a_write_to_a_replaced_database_never_reaches_the_new_one(home, nights):
+    with held_read_write(home) as execute:
+        for _ in range(nights):
+            ratings(home, "run", "--offline")
+        execute("DELETE FROM games")
+        assert query(home, "SELECT count(*) FROM games") == [(2,)]
+    ratings(home, "run", "--offline")
+    assert [path.name for path in home.glob("*ratings.duckdb*")] == ["ratings.duckdb"]
 
 
 @pytest.mark.parametrize("largest_file", [20_000, 400_000])
