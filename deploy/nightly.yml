@@ -93,7 +93,7 @@ jobs:
         run: |
           file="$RUNNER_TEMP/home-$(date -u +%Y%m%dT%H%M%S).tar.gz.gpg"
           tar -cz -C "$RATINGS_HOME" --exclude ./ratings.toml --exclude ./ratings.duckdb \
-            --exclude ./outbox --exclude ./private/backups . |
+            --exclude ./.replaced --exclude ./outbox --exclude ./private/backups . |
             gpg --batch --passphrase-fd 3 --symmetric --compress-algo none --output "$file" \
               3<<<"$PASSPHRASE"
           gh release upload state "$file"

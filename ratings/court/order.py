@@ -6,13 +6,13 @@ throws are logged as they happen, but the official plus-minus counts them in ano
 
 import polars as pl
 
+from ..league import QUARTER_SECONDS
 from ..sources.formats.play_by_play import sort_rows
 from .plays import (
     IS_SHOT,
     IS_SUBSTITUTION,
     IS_TECHNICAL_SHOT,
     PERIOD_SECONDS,
-    QUARTER_SECONDS,
     ROW,
     changes,
     has_detail,

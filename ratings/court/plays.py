@@ -6,11 +6,9 @@ numbers each period of each game. `home` says which side acted.
 
 import polars as pl
 
+from ..league import OVERTIME_SECONDS, QUARTER_SECONDS, REGULATION_PERIODS
 from ..sources.events import KIND
 
-REGULATION_PERIODS = 4
-QUARTER_SECONDS = 720.0
-OVERTIME_SECONDS = 300.0
 PLAYERS_A_SIDE = 5
 
 # The details that a rule depends on.
@@ -29,8 +27,8 @@ DETAIL = pl.Enum(
 ROW = pl.int_range(pl.len(), dtype=pl.Int64)
 PERIOD_SECONDS = (
     pl.when(pl.col("period") <= REGULATION_PERIODS)
-    .then(QUARTER_SECONDS)
-    .otherwise(OVERTIME_SECONDS)
+    .then(float(QUARTER_SECONDS))
+    .otherwise(float(OVERTIME_SECONDS))
 )
 
 

@@ -2,15 +2,8 @@
 
 import polars as pl
 
-from .plays import (
-    IS_MARKER,
-    IS_SHOT,
-    PERIOD_SECONDS,
-    REGULATION_PERIODS,
-    changes,
-    clock_text,
-    is_kind,
-)
+from ..league import REGULATION_PERIODS
+from .plays import IS_MARKER, IS_SHOT, PERIOD_SECONDS, changes, clock_text, is_kind
 
 # The longest NBA game had ten periods, and a usual one has about 550 events.
 MAX_PERIODS = 20

@@ -6,12 +6,12 @@ One who plays a whole period without a mention needs other evidence.
 
 import polars as pl
 
+from ..league import REGULATION_PERIODS
 from .plays import (
     IS_SUBSTITUTION,
     IS_TECHNICAL_SHOT,
     MOVE,
     PLAYERS_A_SIDE,
-    REGULATION_PERIODS,
     is_kind,
     look_up,
     pair,

@@ -7,23 +7,41 @@ from pathlib import Path
 
 import duckdb
 
+REPLACED = ".replaced"  # a folder of hard links to earlier versions, beside the published one
+
 
 def publish_database(source: Path, target: Path) -> None:
-    """Copy, and keep anyone who holds an old version read-write from spoiling the new one.
-
-    DuckDB finds its log by name, so that user's next write would be replayed onto the new file.
-    While there is such a user, the log's name is a link to nowhere, and his write fails instead.
-    """
-    replaced = f".{target.name}.replaced-"
-    with suppress(OSError):  # there is none yet
-        target.with_name(f"{replaced}{target.stat().st_ino}").hardlink_to(target)
+    """Replace a database that others may be opening, reading or even writing."""
+    outgoing = _set_aside(target)
     copy_database(source, target)
-    for old in target.parent.glob(f"{replaced}*"):
-        if _has_writer(old):
+    for version in target.parent.glob(f"{REPLACED}/*/{target.name}"):
+        if _has_writer(version):
+            # DuckDB finds its log by name, and would replay that user's next write onto the new
+            # file. With the log's name leading nowhere, the write fails instead.
             write_ahead_log(target).unlink(missing_ok=True)
             write_ahead_log(target).symlink_to("an-older-version-is-open/for-writing")
-        else:
-            old.unlink()
+        elif version != outgoing:
+            shutil.rmtree(version.parent)
+
+
+def _set_aside(target: Path) -> Path | None:
+    """Give the present version a lasting name, and make `target` a link to that meanwhile.
+
+    DuckDB 2 opens a file once for its header and again for the rest, and fails if it is replaced
+    in between. It resolves links first, so a reader that comes now keeps to one version.
+    """
+    with suppress(OSError):  # there is none yet, or it is another user's
+        version = target.parent / REPLACED / str(target.stat().st_ino) / target.name
+        version.parent.mkdir(parents=True, exist_ok=True)
+        if not (version.exists() and version.samefile(target)):
+            version.unlink(missing_ok=True)
+            version.hardlink_to(target.resolve())
+        link = version.with_name("link")
+        link.unlink(missing_ok=True)
+        link.symlink_to(version.relative_to(target.parent))
+        link.replace(target)
+        return version
+    return None
 
 
 def _has_writer(database: Path) -> bool:
@@ -41,7 +59,7 @@ def copy_database(source: Path, target: Path) -> None:
         shutil.copyfile(source, partial)
         with partial.open("rb+") as copy:
             os.fsync(copy.fileno())
-        # A log left by someone who wrote to the old file would make DuckDB refuse the new one.
+        # A log left by someone who wrote to the old file would be replayed onto the new one.
         write_ahead_log(target).unlink(missing_ok=True)
         partial.replace(target)
     finally:
