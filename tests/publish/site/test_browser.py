@@ -4,7 +4,6 @@ import random
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -50,7 +49,8 @@ def column(page, index):
 
 
 def state(page):
-    return {name: value for name, [value] in parse_qs(urlsplit(page.url).query).items()}
+    """Asked of the page itself, since `page.url` hears of a change a moment later."""
+    return page.evaluate("Object.fromEntries(new URLSearchParams(location.search))")
 
 
 def test_every_kind_of_page_is_accessible_and_fits_a_phone(page, site, con):
@@ -175,8 +175,10 @@ def test_it_works_from_a_sub_path(page, site):
         try:
             page.goto(f"http://127.0.0.1:{server.server_port}/{site.name}/")
             page.locator("tbody a").nth(2).click()
+            page.wait_for_url("**/players/*")
             name = page.locator("h1").inner_text()
             page.locator("main").get_by_role("link", name="Compare").click()
+            page.wait_for_url("**/compare.html*")
             page.get_by_role("combobox", name="Second player").fill(
                 page.locator("option").first.get_attribute("value")
             )
@@ -190,6 +192,7 @@ def test_it_reads_without_javascript(browser, site, con):  # noqa: F811
     page.goto((site / "index.html").as_uri())
     expect(page.locator("#filters")).to_be_hidden()
     page.get_by_role("link", name="Forecast").click()
+    page.wait_for_url("**/forecast.html")
     [leader] = rows(con, "FROM leaderboard WHERE model = 'forecast' LIMIT 1")
     page.locator("tbody a").first.click()
     expect(page.locator("h1")).to_have_text(leader["name"])
