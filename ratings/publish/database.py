@@ -2,18 +2,21 @@
 
 import os
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 
 REPLACED = ".replaced"  # a folder of hard links to earlier versions, beside the published one
+# For a reader who had begun to open the file to finish. It takes a millisecond on an idle machine.
+OPENING_SECONDS = 0.1
 
 
 def publish_database(source: Path, target: Path) -> None:
     """Replace a database that others may be opening, reading or even writing."""
     outgoing = _set_aside(target)
-    copy_database(source, target)
+    copy_database(source, target, not_before=time.monotonic() + OPENING_SECONDS * bool(outgoing))
     for version in target.parent.glob(f"{REPLACED}/*/{target.name}"):
         if _has_writer(version):
             # DuckDB finds its log by name, and would replay that user's next write onto the new
@@ -52,13 +55,14 @@ def _has_writer(database: Path) -> bool:
     return False
 
 
-def copy_database(source: Path, target: Path) -> None:
+def copy_database(source: Path, target: Path, not_before: float = 0) -> None:
     """Readers of `target` keep the old file until they reopen it, and never see a partial one."""
     partial = target.with_name(f".{target.name}.partial")
     try:
         shutil.copyfile(source, partial)
         with partial.open("rb+") as copy:
             os.fsync(copy.fileno())
+        time.sleep(max(not_before - time.monotonic(), 0))
         # A log left by someone who wrote to the old file would be replayed onto the new one.
         write_ahead_log(target).unlink(missing_ok=True)
         partial.replace(target)

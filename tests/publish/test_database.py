@@ -6,9 +6,9 @@ def test_a_reader_caught_opening_the_database_keeps_to_one_version(tmp_path, mon
     source, target = tmp_path / "warehouse.duckdb", tmp_path / "ratings.duckdb"
     copy, resolved = database.copy_database, []
 
-    def copy_as_a_reader_arrives(source, target):
+    def copy_as_a_reader_arrives(source, target, not_before):
         resolved.append(target.resolve())
-        copy(source, target)
+        copy(source, target, not_before)
 
     monkeypatch.setattr(database, "copy_database", copy_as_a_reader_arrives)
     for version in ("first", "second", "third"):
