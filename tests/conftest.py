@@ -13,6 +13,10 @@ settings.load_profile("seeded")
 REAL_DATA = Path(os.environ.get("NBA_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
+def pytest_addoption(parser):
+    parser.addoption("--rewrite-golden", action="store_true", help="Rewrite tests/golden/*.csv.")
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real games, read in place."""

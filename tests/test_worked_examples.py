@@ -1,36 +1,17 @@
 """Runs the manual's examples, and checks what its text says about their results."""
 
 import re
-import shlex
 from pathlib import Path
 
 import pytest
 
-from tests.support.homes import ratings
-
-DOCS = Path(__file__).parents[1] / "docs"
+from tests.support.manual import DOCS, follow_page
 
 
 @pytest.fixture
 def follow(tmp_path, monkeypatch):
-    """Run a page's blocks in order; give its Python's variables and its commands' output."""
-
-    def run(page, home):
-        (tmp_path / "ratings-home").symlink_to(home)
-        monkeypatch.chdir(tmp_path)
-        variables, printed = {}, {}
-        text = (DOCS / page).read_text(encoding="utf-8")
-        for language, block in re.findall(r"```(python|sh|csv)\n(.*?)```", text, re.DOTALL):
-            if language == "python":
-                exec(block, variables)
-            elif language == "csv":
-                Path("stints.csv").write_text(block, encoding="utf-8")
-            else:
-                for line in block.splitlines():
-                    printed[line] = ratings(home, *shlex.split(line)[1:]).out
-        return variables, printed
-
-    return run
+    monkeypatch.chdir(tmp_path)
+    return lambda page, home: follow_page(DOCS / page, home)
 
 
 def test_the_library_page(follow, demo_home):

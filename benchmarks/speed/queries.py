@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ratings.warehouse.connection import open_published
-from tests.support.cookbook import RECIPES, macro_calls
+from tests.support.manual import COOKBOOK, macro_calls
 
 from .inputs import JOKIC, MURRAY, PUBLISHED, SEASON, Inputs
 from .report import Row, check, within
@@ -25,7 +25,7 @@ def queries(inputs: Inputs) -> Row:
     Opening the database is left out.
     """
     home = inputs.replayed()
-    named = {f"Cookbook {number}": query for number, query in enumerate(RECIPES, 1)}
+    named = {f"Cookbook {number}": query for number, query in enumerate(COOKBOOK, 1)}
     for name, query in (named | {f"`{query}`": query for query in MACROS + VIEWS}).items():
         yield within(name, time_query(home, query), MOST_SECONDS)
 

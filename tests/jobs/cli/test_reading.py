@@ -9,8 +9,8 @@ import pytest
 from ratings.jobs.cli.app import COMMANDS
 from ratings.publish import cautions
 from ratings.publish.formats import signed
-from tests.support.cookbook import DOCS
 from tests.support.homes import query, ratings
+from tests.support.manual import DOCS
 
 HOSTILE = "=1+1|<b>x</b>\n\x1b[31m"
 
