@@ -20,7 +20,7 @@ from ratings.warehouse.frames import read
 from ratings.warehouse.history import read_history
 from ratings.warehouse.load import load
 from ratings.warehouse.rebuild import rebuild
-from ratings.warehouse.recipes import Recipe, inputs_for
+from ratings.warehouse.recipes import SnapshotSpec, inputs_for
 from ratings.warehouse.snapshots import add_snapshot
 
 from .error_size import error_ratio, resampled_ratio
@@ -68,7 +68,7 @@ def replay(
         inputs = inputs_for(con, day)
         assert inputs
         made = estimate(played.until(day), priors, inputs.as_of, penalty, DRAWS, day.toordinal())
-        recipe = Recipe(inputs, "replayed", None, penalty, "", day.toordinal(), "")
+        recipe = SnapshotSpec(inputs, "replayed", None, penalty, "", day.toordinal(), "")
         return add_snapshot(con, recipe, made, datetime.now())
 
     moves, lineups = [], []

@@ -18,7 +18,7 @@ from ratings import read_games
 from ratings.history import History
 from ratings.models.penalty import DEFAULT_PENALTY
 from ratings.models.plus_minus import rapm
-from ratings.models.plus_minus.bootstrap import draw_effects, sampling_pulls
+from ratings.models.plus_minus.bootstrap import draw_effects, resampled_gradients
 from ratings.models.plus_minus.design import PER, Design, Floats, offense_defense
 from ratings.models.plus_minus.population import playing_time_trends
 from ratings.models.plus_minus.ridge import fit_ridge
@@ -200,7 +200,7 @@ def measured(design: Design, trends: Floats) -> tuple[Floats, Floats]:
     fit = fit_ridge(design, DEFAULT_PENALTY)
     shrinking = linalg.cho_solve((fit.factor, True), fit.equations.gram)
     slopes = np.linalg.solve(trends.T @ shrinking @ trends, trends.T @ fit.effects)
-    noise = fit.solve(sampling_pulls(fit, DRAWS, np.random.default_rng(0)))
+    noise = fit.solve(resampled_gradients(fit, DRAWS, np.random.default_rng(0)))
     excess = (fit.effects - shrinking @ trends @ slopes) ** 2 - np.mean(noise**2, axis=1)
     sides = np.repeat(np.eye(2), len(design.players), axis=0)
     return slopes, np.linalg.solve(sides.T @ shrinking**2 @ sides, sides.T @ excess) ** 0.5

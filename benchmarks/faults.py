@@ -11,8 +11,8 @@ from pathlib import Path
 
 import polars as pl
 
-from ratings.court.derive import derive
 from ratings.sources.formats.starters import STARTERS
+from ratings.stints.derive import derive
 from ratings.warehouse.frames import read
 
 from .accuracy import PLAYER, imported, markdown
@@ -138,7 +138,7 @@ def outcomes(folder: Path) -> pl.DataFrame:
                     pl.col("game_id").is_in(wrong["game_id"].implode()),
                 )
                 results.append(
-                    derived.verdicts.select(
+                    derived.statuses.select(
                         fault=pl.lit(name),
                         box_score=pl.lit(label),
                         right=(ok & ~astray).sum(),

@@ -16,8 +16,8 @@ from ratings import read_games
 from ratings.evaluation.preseason import UNRATED, game_predictions, score
 from ratings.history import History
 from ratings.models.forecast import features, training
+from ratings.models.forecast.adjusted_points import THREE_POINT_LUCK
 from ratings.models.forecast.coefficients import choose, shipped
-from ratings.models.forecast.points import THREE_POINT_LUCK
 from ratings.models.forecast.preseason import SEASONS_USED, Preseason, opening_ratings, prepare
 from ratings.models.forecast.season import forecast, net_ratings
 from ratings.models.plus_minus.design import Design, Floats, offense_defense
@@ -38,13 +38,15 @@ Row = dict[str, object]
 
 
 def scores(history: History) -> Iterator[Row]:
-    openings = _openings(history, shipped())
+    preseason_entries = _preseason_entries(history, shipped())
     spans = {season: [season] for season in SCORED} | SPANS
-    entries = {name: openings.filter(pl.col("season").is_in(span)) for name, span in spans.items()}
+    entries = {
+        name: preseason_entries.filter(pl.col("season").is_in(span)) for name, span in spans.items()
+    }
     # A list made in hindsight names the undrafted players who went on to play.
     debuts = history.player_games.group_by("player_id").agg(debut=pl.min("season"))
     careers = history.players.join(debuts, "player_id").rename({"player_id": "nba_id"})
-    entries["all, undrafted newcomers unrated"] = openings.join(careers, "nba_id").filter(
+    entries["all, undrafted newcomers unrated"] = preseason_entries.join(careers, "nba_id").filter(
         pl.col("draft_pick").is_not_null() | (pl.col("debut") < pl.col("season"))
     )
     for name, entry in entries.items():
@@ -57,16 +59,16 @@ def scores(history: History) -> Iterator[Row]:
 
 def ingredients(history: History) -> Iterator[Row]:
     """Take away or add one ingredient, and refit."""
-    learnt = list(training.lessons(history, True))
-    full = _openings(history, training.fit_sets(learnt))
-    yield _compared("the model", history, history, training.fit_sets(learnt), full)
+    sums_by_season = list(training.season_sums(history, True))
+    full = _preseason_entries(history, training.fit_sets(sums_by_season))
+    yield _compared("the model", history, history, training.fit_sets(sums_by_season), full)
     for name, left_out in {
         "without box-score rates": features.COUNTS,
         "without age": features.AGE,
         "without playing time": features.PLAYING_TIME,
         "without draft pick": ["draft"],
     }.items():
-        sets = training.fit_sets(learnt, set(features.FEATURES) - set(left_out))
+        sets = training.fit_sets(sums_by_season, set(features.FEATURES) - set(left_out))
         yield _compared(name, history, history, sets, full)
     for name, seen in {
         "without three-point luck": _with_stints(history, pl.col("^.*_fg3[ma]$") * 0),
@@ -76,14 +78,14 @@ def ingredients(history: History) -> Iterator[Row]:
             history, *map(_less_free_throw_luck, ("home", "away"))
         ),
     }.items():
-        sets = training.fit_sets(list(training.lessons(seen, True)))
+        sets = training.fit_sets(list(training.season_sums(seen, True)))
         yield _compared(name, history, seen, sets, full)
 
 
 def inputs(history: History) -> Iterator[Row]:
     """The shipped coefficients, in a home that holds less."""
     unlisted = replace(history, players=history.players.clear())
-    full = _openings(history, shipped())
+    full = _preseason_entries(history, shipped())
     for name, seen, depth in [
         ("everything", history, SEASONS_USED),
         ("two earlier seasons", history, 2),
@@ -155,7 +157,7 @@ def _prepared(history: History, season: str, sets: pl.DataFrame, depth: int) -> 
     return replace(preseason, coefficients=choose(sets, season, preseason.evidence.is_informed))
 
 
-def _openings(history: History, sets: pl.DataFrame) -> pl.DataFrame:
+def _preseason_entries(history: History, sets: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(
         opening_ratings(_prepared(history, season, sets, SEASONS_USED), history.players, season)
         for season in SCORED
@@ -171,17 +173,17 @@ def _compared(
     depth: int = SEASONS_USED,
 ) -> Row:
     """Scores on `history` of a forecast that knows `seen`; `full` is the whole model's opening."""
-    openings, later = [], []
+    preseason_entries, later = [], []
     for season in SCORED:
         preseason = _prepared(seen, season, sets, depth)
-        openings.append(opening_ratings(preseason, seen.players, season))
+        preseason_entries.append(opening_ratings(preseason, seen.players, season))
         nets = net_ratings(_split(seen, season, 0.25)[0], preseason)
         rest = _split(history, season, 0.25)[1]
         minutes = rest.player_games.join(nets.rename({"net": "rating"}), "player_id", how="left")
         later.append(game_predictions(rest.games, minutes))
     row: Row = {"": name}
     for span, seasons in SPANS.items():
-        ours = pl.concat(openings).filter(pl.col("season").is_in(seasons))
+        ours = pl.concat(preseason_entries).filter(pl.col("season").is_in(seasons))
         if ours.is_empty():
             ours = full.filter(pl.col("season").is_in(seasons)).with_columns(rating=UNRATED)
         table = score(history, {"ours": ours, "full": full}, "full")

@@ -10,14 +10,14 @@ from pathlib import Path
 import polars as pl
 
 from ratings import read_games
-from ratings.court.rolling import STATS
 from ratings.evaluation.shooting import GAME_DAYS, reducible_error, score
 from ratings.history import History
 from ratings.league import season_length, season_name, start_year
-from ratings.models.shooting import forecast, league, learning, totals
+from ratings.models.shooting import forecast, league, totals, training
 from ratings.models.shooting.normal import shrunk_percentage
 from ratings.models.shooting.records import earlier_lines, past_records
 from ratings.models.shooting.shrinkage import talent_prior
+from ratings.stints.rolling import STATS
 
 DEFAULTS_THROUGH = "2018-19"
 CHOSEN_ON = ["2020-21", "2021-22", "2022-23"]
@@ -84,7 +84,7 @@ def _from_totals(history: History, days: int) -> pl.DataFrame:
 def ingredients(history: History) -> None:
     """The forecast's error over the season-alone estimator's, adding one part at a time."""
     lines = _regular(history)
-    examples = {s: learning.examples(earlier_lines(lines, s), history.players)[0] for s in SCORED}
+    examples = {s: training.examples(earlier_lines(lines, s), history.players)[0] for s in SCORED}
     tests = {s: _example(history, s, GAME_DAYS) for s in SCORED}
     names = list(forecast.INGREDIENTS)
     steps = {"this season, fitted padding": ([], [0.0]), "earlier seasons": ([], forecast.DECAYS)}
@@ -115,12 +115,12 @@ def _errors(test: pl.DataFrame, stat: str, weights: dict[str, float]) -> tuple[f
 def defaults(history: History) -> None:
     """Refit the shipped defaults."""
     lines = _regular(history).filter(pl.col("season") <= DEFAULTS_THROUGH)
-    learned = learning.learn(lines, history.players)
-    examples, _ = learning.examples(lines, history.players)
-    models = {stat: totals.fit(examples, stat, learned.priors[stat]) for stat in STATS}
-    path = Path(str(learning.DEFAULTS))
-    path.write_text(replace(learned, totals_models=models).to_json(), encoding="utf-8")
-    print(f"Wrote {path}, fitted on {learned.seasons} seasons through {learned.cut_off}.")
+    parameters = training.train(lines, history.players)
+    examples, _ = training.examples(lines, history.players)
+    models = {stat: totals.fit(examples, stat, parameters.priors[stat]) for stat in STATS}
+    path = Path(str(training.DEFAULTS))
+    path.write_text(replace(parameters, totals_models=models).to_json(), encoding="utf-8")
+    print(f"Wrote {path}, fitted on {parameters.seasons} seasons through {parameters.cut_off}.")
 
 
 def _example(history: History, season: str, days: int) -> pl.DataFrame:
@@ -131,7 +131,7 @@ def _example(history: History, season: str, days: int) -> pl.DataFrame:
     )
     day = games["game_date"].unique().sort()[days - 1]
     priors = league.season_priors(last, league.PLAIN)
-    return learning.example(games, past_records(lines, season), history.players, priors, day)
+    return training.example(games, past_records(lines, season), history.players, priors, day)
 
 
 def _regular(history: History) -> pl.DataFrame:

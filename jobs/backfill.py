@@ -8,7 +8,8 @@ import polars as pl
 from ratings.errors import RatingsError
 from ratings.league import SEASON_TYPES, league_date, start_year
 from ratings.publish.formats import counted
-from ratings.sources.feed.catalog import (
+from ratings.sources.feed.client import NotThere
+from ratings.sources.feed.paths import (
     FIRST_FEED_SEASON,
     SCHEDULE,
     box_score,
@@ -17,13 +18,12 @@ from ratings.sources.feed.catalog import (
     regular_ids,
     shifted,
 )
-from ratings.sources.feed.client import NotThere
 
 from .runtime.home import Home
 from .runtime.job import Run, job
 from .runtime.progress import track
 from .runtime.settings import Settings
-from .steps.intake import Intake, first_few, in_seasons, open_intake
+from .steps.download import Downloader, first_few, in_seasons, open_downloader
 from .steps.rebuild import rebuild_games
 
 EARLIEST_OPENING_MONTH = 10
@@ -35,10 +35,10 @@ def backfill(
     for season in seasons:
         _check_season(season, league_date(now))
     with job(home, "backfill", now) as run:
-        with open_intake(run, home, settings.feed) as intake:
-            schedule = intake.schedule(intake.today, seasons)
+        with open_downloader(run, home, settings.feed) as downloader:
+            schedule = downloader.schedule(downloader.today, seasons)
             for season in sorted(set(seasons)):
-                _backfill_season(run, intake, season, schedule)
+                _backfill_season(run, downloader, season, schedule)
         rebuild_games(run, home)
     return run
 
@@ -53,42 +53,46 @@ def _check_season(season: str, today: date) -> None:
         raise RatingsError(f"{season} has not begun.")
 
 
-def _backfill_season(run: Run, intake: Intake, season: str, schedule: pl.DataFrame) -> None:
+def _backfill_season(run: Run, downloader: Downloader, season: str, schedule: pl.DataFrame) -> None:
     listed = schedule.filter(in_seasons([season]))
     finished = listed.filter("finished").sort("game_date", "game_id")["game_id"].to_list()
-    if SCHEDULE.name not in intake.problems and (listed["game_date"] >= intake.today).any():
+    if SCHEDULE.name not in downloader.problems and (listed["game_date"] >= downloader.today).any():
         regular, knockouts = [], []  # the season is under way, and its schedule says all
     else:
         regular, knockouts = regular_ids(season), knockout_ids(season)
     game_ids = list(dict.fromkeys(regular + knockouts + finished))
-    played = _walk(intake, game_ids, set(finished), f"Backfilling {season}")
+    played = _walk(downloader, game_ids, set(finished), f"Backfilling {season}")
     # The league may grow, so go on for as long as there are games.
     while regular and regular[-1] in played:
         regular.append(shifted(regular[-1], 1))
         game_ids.append(regular[-1])
-        played |= _walk(intake, regular[-1:], set(), f"Backfilling {season}")
-    intake.store()
-    _report(run, intake, season, list(dict.fromkeys(game_ids)), played)
+        played |= _walk(downloader, regular[-1:], set(), f"Backfilling {season}")
+    downloader.store()
+    _report(run, downloader, season, list(dict.fromkeys(game_ids)), played)
 
 
-def _walk(intake: Intake, game_ids: list[str], listed: set[str], description: str) -> set[str]:
+def _walk(
+    downloader: Downloader, game_ids: list[str], listed: set[str], description: str
+) -> set[str]:
     """Fetch what the warehouse lacks of these games; return those known to have been played."""
-    held = intake.holdings(game_ids)
+    held = downloader.stored_games(game_ids)
     played = listed | {g for g in game_ids if held[g].has_play_by_play or held[g].has_box_score}
-    for game_id in track([g for g in game_ids if held[g].lacks], description):
-        if not held[game_id].has_box_score and intake.fetch(box_score(game_id), held=False):
+    for game_id in track([g for g in game_ids if held[g].missing_files], description):
+        if not held[game_id].has_box_score and downloader.fetch(box_score(game_id), held=False):
             played.add(game_id)
         # A box score can be missing for a game that was played, so look twice where one is likely.
         before = shifted(game_id, -1)
         likely = game_id in played or before in played or before not in held
         wanted = likely and not held[game_id].has_play_by_play
-        if wanted and intake.fetch(play_by_play(game_id), held=False):
+        if wanted and downloader.fetch(play_by_play(game_id), held=False):
             played.add(game_id)
     return played
 
 
-def _report(run: Run, intake: Intake, season: str, game_ids: list[str], played: set[str]) -> None:
-    held = intake.holdings(game_ids)
+def _report(
+    run: Run, downloader: Downloader, season: str, game_ids: list[str], played: set[str]
+) -> None:
+    held = downloader.stored_games(game_ids)
     loaded = [game_id for game_id in game_ids if held[game_id].has_play_by_play]
     regular = sum(SEASON_TYPES[game_id[:3]] == "regular" for game_id in loaded)
     run.note(
@@ -98,15 +102,15 @@ def _report(run: Run, intake: Intake, season: str, game_ids: list[str], played: 
     lacking = [
         file
         for game_id in game_ids
-        for file in held[game_id].lacks
-        if file.name in intake.problems
-        if not isinstance(intake.problems[file.name], NotThere)
+        for file in held[game_id].missing_files
+        if file.name in downloader.problems
+        if not isinstance(downloader.problems[file.name], NotThere)
         # Only its box score can date a game that no schedule or list has.
         or (game_id in played and (file.kind == "play_by_play" or not held[game_id].has_date))
     ]
     if lacking:
         headline = f"{season} is not complete; the same command resumes it."
-        run.incomplete(intake.explain(headline, lacking))
+        run.incomplete(downloader.explain(headline, lacking))
     elif not game_ids:
         run.note(f"No game of {season} has finished yet.")
     elif not loaded:

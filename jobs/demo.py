@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ratings.simulation.season import Season
-from ratings.simulation.truth import player_list
+from ratings.demo_league.season import Season
+from ratings.demo_league.truth import player_list
 from ratings.sources.documents import read_documents
 from ratings.sources.files import read_paths
 from ratings.warehouse.connection import transaction

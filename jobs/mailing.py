@@ -8,15 +8,15 @@ from urllib.parse import quote
 
 from ratings.publish.formats import counted
 from ratings.publish.report.contents import read_report
-from ratings.publish.report.render import Letter, render_report
-from ratings.publish.report.stamp import Stamp, current_stamp
+from ratings.publish.report.render import Message, render_report
+from ratings.publish.report.snapshot_key import SnapshotKey, current_key
 from ratings.warehouse.connection import Connection, open_published
 
 from .runtime.home import Home
 from .runtime.job import Run, job
 from .runtime.settings import EmailSettings, Reader, Settings
-from .service.ledger import Ledger, open_ledger, reader_key
 from .service.mail import Refused, Server, Unconfirmed, compose, sender_of, write_to_outbox
+from .service.mail_log import MailLog, open_mail_log, reader_key
 
 # With no readers set, the outbox still gets a report to look at.
 SAMPLE_READER = Reader(address="reader@example.com")
@@ -30,46 +30,46 @@ def mail_reports(home: Home, settings: Settings, dry_run: bool = False) -> Run:
         # Under its own name, or the scheduler and `status` would take a dry run for the real thing.
         job(home, "preview" if dry_run else "email") as run,
         closing(open_published(home.database)) as con,
-        open_ledger(home, settings.email.host) as ledger,
+        open_mail_log(home, settings.email.host) as mail_log,
     ):
-        stamp = current_stamp(con)
-        if stamp is None:
+        key = current_key(con)
+        if key is None:
             run.note("There is no snapshot to report on yet.")
             return run
         preview = dry_run or not settings.email.recipients
-        owed = _owed(settings.email.recipients or [SAMPLE_READER], ledger, stamp)
-        write = _writer(con, settings, ledger)
+        owed = _owed(settings.email.recipients or [SAMPLE_READER], mail_log, key)
+        write = _writer(con, settings, mail_log)
         if not owed:
-            run.note(f"Every reader has had snapshot {stamp.snapshot_id}.")
+            run.note(f"Every reader has had snapshot {key.snapshot_id}.")
         elif preview or not settings.email.host:
             for reader in owed.values():
-                name = f"{stamp.as_of}-snapshot-{stamp.snapshot_id}-{reader_key(reader.address)}"
+                name = f"{key.as_of}-snapshot-{key.snapshot_id}-{reader_key(reader.address)}"
                 write_to_outbox(home.outbox, name, write(reader))
                 if not preview:
-                    ledger.confirm(reader.address, stamp)
+                    mail_log.confirm(reader.address, key)
             run.note(f"Wrote {counted(len(owed), 'report')} to the outbox, and sent none.")
         else:
-            _send(run, settings.email, ledger, stamp, owed, write)
+            _send(run, settings.email, mail_log, key, owed, write)
     return run
 
 
-def _owed(readers: list[Reader], ledger: Ledger, stamp: Stamp) -> dict[int, Reader]:
+def _owed(readers: list[Reader], mail_log: MailLog, key: SnapshotKey) -> dict[int, Reader]:
     """By place in the list. An address listed twice gets one report."""
     first_places: dict[str, tuple[int, Reader]] = {}
     for place, reader in enumerate(readers, start=1):
-        if not ledger.has_had(reader.address, stamp):
+        if not mail_log.has_had(reader.address, key):
             first_places.setdefault(reader_key(reader.address), (place, reader))
     return dict(first_places.values())
 
 
-def _writer(con: Connection, settings: Settings, ledger: Ledger) -> Write:
+def _writer(con: Connection, settings: Settings, mail_log: MailLog) -> Write:
     @lru_cache  # most readers get the same letter
-    def letter(last: Stamp | None, teams: tuple[str], players: tuple[str | int]) -> Letter:
+    def rendered(last: SnapshotKey | None, teams: tuple[str], players: tuple[str | int]) -> Message:
         return render_report(read_report(con, last, teams, players), settings.site.url)
 
     def write(reader: Reader) -> EmailMessage:
-        last = ledger.last_report(reader.address)
-        own = letter(last, tuple(reader.teams), tuple(reader.players))
+        last = mail_log.last_report(reader.address)
+        own = rendered(last, tuple(reader.teams), tuple(reader.players))
         message = compose(settings.email, reader.address, own.subject, own.text, own.html)
         _offer_to_unsubscribe(message, settings.email, reader.address)
         return message
@@ -90,8 +90,8 @@ def _offer_to_unsubscribe(message: EmailMessage, settings: EmailSettings, addres
 def _send(
     run: Run,
     settings: EmailSettings,
-    ledger: Ledger,
-    stamp: Stamp,
+    mail_log: MailLog,
+    key: SnapshotKey,
     owed: dict[int, Reader],
     write: Write,
 ) -> None:
@@ -101,16 +101,16 @@ def _send(
             message = write(reader)
             try:
                 server.address(reader.address)
-                ledger.claim(reader.address, stamp)
+                mail_log.claim(reader.address, key)
                 server.hand_over(message)
             except Refused as refusal:
-                ledger.release(reader.address, stamp)
+                mail_log.release(reader.address, key)
                 run.incomplete(f"Reader {place} has no report: {refusal}.")
-            except Unconfirmed as doubt:
+            except Unconfirmed as cause:
                 run.incomplete(
-                    f"Reader {place} may have no report, and is not sent another: {doubt}."
+                    f"Reader {place} may have no report, and is not sent another: {cause}."
                 )
             else:
-                ledger.confirm(reader.address, stamp)
+                mail_log.confirm(reader.address, key)
                 sent += 1
-    run.note(f"Sent snapshot {stamp.snapshot_id} to {counted(sent, 'reader')}.")
+    run.note(f"Sent snapshot {key.snapshot_id} to {counted(sent, 'reader')}.")

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ratings.errors import RatingsError
 from ratings.publish.formats import counted
-from ratings.warehouse.recipes import Recipe, existing_snapshot, inputs_for
+from ratings.warehouse.recipes import SnapshotSpec, existing_snapshot, inputs_for
 from ratings.warehouse.tunings import tuning_for
 
 from .runtime.home import Home
@@ -49,7 +49,7 @@ def replay_days(run: Run, home: Home, settings: Settings, first: date, last: dat
     )
 
 
-def _wanted(run: Run, settings: Settings, day: date) -> Recipe | None:
+def _wanted(run: Run, settings: Settings, day: date) -> SnapshotSpec | None:
     inputs = inputs_for(run.con, day)
     assert inputs, "a day with a trusted game has inputs"
     tuning = tuning_for(run.con, day)

@@ -9,18 +9,18 @@ from pathlib import Path
 
 import pytest
 
-from ratings.publish.catalog import MODELS
+from ratings.publish.labels import MODELS
 from tests.support.homes import query
 
 ROOT = Path(__file__).parents[1]
 # What each layer may import, besides itself and the modules at the top of the package.
 MAY_IMPORT = {
-    "simulation": set(),
+    "demo_league": set(),
     "sources": set(),
-    "court": {"sources"},
-    "models": {"court"},
-    "evaluation": {"court", "models"},
-    "warehouse": {"sources", "court", "models"},
+    "stints": {"sources"},
+    "models": {"stints"},
+    "evaluation": {"stints", "models"},
+    "warehouse": {"sources", "stints", "models"},
     "publish": {"warehouse", "models", "evaluation"},
 }
 

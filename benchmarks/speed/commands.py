@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from ratings.simulation.season import Season
+from ratings.demo_league.season import Season
 from ratings.warehouse.connection import open_published
 from tests.support.feed import FeedServer
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import polars as pl
 
-from ratings.court.derive import derive
-from ratings.court.tables import Derived
 from ratings.league import season_of
 from ratings.sources.batch import Batch
 from ratings.sources.files import read_paths
 from ratings.sources.formats.actions import ACTIONS, read_actions
 from ratings.sources.formats.starters import read_starters
 from ratings.sources.formats.v2 import COLUMNS, read_v2
+from ratings.stints.derive import derive
+from ratings.stints.frames import Derived
 from ratings.warehouse.connection import open_published, value
 
 from .inputs import PUBLISHED, SEASON, Inputs
@@ -102,7 +102,7 @@ def _beside_pbpstats(
     ours = fastest(lambda: command(inputs.fresh_home(), "import", *imported))
     with open_published(inputs.scratch / "home" / PUBLISHED) as con:
         stored = value(con, "SELECT count(*) FROM games WHERE status = 'ok' AND game_id ^@ '002'")
-    games = derived.verdicts.height
+    games = derived.statuses.height
     yield check(stored >= 0.99 * games, f"the import trusts {stored:,} of {games:,} games (99%).")
     yield faster("`ratings import`", ours, peer, IMPORT_TARGET)
 
@@ -126,8 +126,8 @@ def _agreement(derived: Derived, peer: Timing, tolerances: dict[str, tuple[int, 
     trusted, theirs = set(lines["game_id"]), peer.result
     causes = ", ".join(f"{count} {cause}" for cause, count in theirs.failures.most_common())
     yield check(
-        theirs.failures.total() <= MOST_UNFINISHED * derived.verdicts.height,
-        f"of {derived.verdicts.height:,} games we give stints for {len(trusted):,}, and pbpstats "
+        theirs.failures.total() <= MOST_UNFINISHED * derived.statuses.height,
+        f"of {derived.statuses.height:,} games we give stints for {len(trusted):,}, and pbpstats "
         f"stops on {theirs.failures.total()} ({causes or 'none'}; {MOST_UNFINISHED:.0%} allowed). "
         "Such a game adds only the time until it stops, which favours pbpstats.",
     )

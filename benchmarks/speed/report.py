@@ -1,4 +1,4 @@
-"""The lines of the tables, their verdicts, and the checks that come before them."""
+"""The lines of the tables, their statuses, and the checks that come before them."""
 
 import inspect
 from collections.abc import Iterator

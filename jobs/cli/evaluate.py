@@ -12,9 +12,9 @@ from ratings.league import season_name, start_year
 from ratings.publish.formats import counted
 from ratings.publish.scorecard import HINDSIGHT, MEASURES, Measure, season_span
 
+from .columns import SHOTS
 from .options import Format, FormatOption, home_of, parse_season
 from .output import Record, say, show
-from .wording import SHOTS
 
 if TYPE_CHECKING:
     from ratings.evaluation.scorecard import Part

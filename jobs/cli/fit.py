@@ -1,4 +1,4 @@
-"""The `fit` command's options. The work, and its heavy imports, are in `fitting`."""
+"""The `fit` command's options. The work, and its heavy imports, are in `fit_output`."""
 
 from datetime import date
 from pathlib import Path
@@ -130,16 +130,16 @@ def fit(
         if clash:
             raise RatingsError(f"{complaint}.")
 
-    from . import fitting
+    from . import fit_output
 
     if stints:
-        sample = fitting.from_file(stints)
+        sample = fit_output.from_file(stints)
     else:
-        sample = fitting.from_database(
+        sample = fit_output.from_database(
             home_of(ctx).database, seasons, first, last, season_type or "regular"
         )
     off_centre = OFF_CENTRE_PAIR if contrast else OFF_CENTRE_RANGE if rating_range else OFF_CENTRE
-    printer = fitting.Printer(format, limit, off_centre)
+    printer = fit_output.Printer(format, limit, off_centre)
     if model == "raw" or model == "on-off":
         printer.raw(sample, model, min_minutes)
         return

@@ -55,12 +55,12 @@ def tune(ctx: typer.Context) -> None:
     """The weekly job: cross-validate and store λ."""
     from ..runtime.settings import read_settings
     from ..service.alerts import watched
-    from ..weekly import weekly
+    from ..tune import tune_penalty
 
     home = home_of(ctx)
     settings = read_settings(home)
     with watched(home, settings, "tune"):
-        run = weekly(home, settings)
+        run = tune_penalty(home, settings)
     exit_by(run.outcome)
 
 

@@ -9,12 +9,12 @@ import typer
 
 from ratings.errors import RatingsError
 from ratings.publish import formats as f
-from ratings.publish.catalog import MODELS
+from ratings.publish.labels import MODELS
 
+from .columns import FORECAST_PARTS, PROJECTIONS, RATING, SHOOTING, heading
 from .histogram import histogram
 from .options import Format, FormatOption, home_of
 from .output import Record, Wording, note, say, show, show_records
-from .wording import FORECAST_PARTS, PROJECTIONS, RATING, SHOOTING, heading
 
 if TYPE_CHECKING:
     from ratings.warehouse.connection import Connection

@@ -71,13 +71,15 @@ def _runs(health: "Health") -> Iterator[str]:
 
 
 def _games(health: "Health", limit: int | None) -> Iterator[str]:
-    if not health.gaps:
+    if not health.missing_games:
         yield "No game is quarantined or pending"
     # Apart, so that a season of undated games cannot hide a quarantined one.
     for state in ("quarantined", "pending"):
-        gaps = [gap for gap in health.gaps if gap.status == state]
-        if gaps:
-            yield f"{counted(len(gaps), 'game')} {state}"
-        yield from (f"  {gap.name}: {one_line(gap.problem or state)}" for gap in gaps[:limit])
-        if limit and gaps[limit:]:
-            yield f"  and {len(gaps) - limit:,} more; `ratings status --all` names them"
+        missing_games = [game for game in health.missing_games if game.status == state]
+        if missing_games:
+            yield f"{counted(len(missing_games), 'game')} {state}"
+        yield from (
+            f"  {game.name}: {one_line(game.problem or state)}" for game in missing_games[:limit]
+        )
+        if limit and missing_games[limit:]:
+            yield f"  and {len(missing_games) - limit:,} more; `ratings status --all` names them"

@@ -19,16 +19,16 @@ def hold(home: Home, name: str) -> Iterator[None]:
     if "?" in str(home.root.resolve()):
         raise RatingsError("DuckDB cannot write under a path that holds '?'. Choose another home.")
     home.private.mkdir(mode=0o700, parents=True, exist_ok=True)
-    holder = home.private / "lock-holder"
-    holder.touch()
+    player_in = home.private / "lock-holder"
+    player_in.touch()
     lock = FileLock(home.private / "lock")
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        who = holder.read_text() or "another job"
+        who = player_in.read_text() or "another job"
         raise HomeBusy(f"{home.root} is in use by {who}. Try again when it ends.") from None
     try:
-        holder.write_text(
+        player_in.write_text(
             f"`ratings {name}` (process {os.getpid()} on {socket.gethostname()}, "
             f"since {datetime.now(UTC):%Y-%m-%d %H:%M} UTC)"
         )

@@ -76,18 +76,18 @@ def _described(health: Health, kind: str) -> str | None:
 
 def _alert(home: Home, settings: Settings, topic: str, text: str | None, now: datetime) -> None:
     """Alert when a trouble starts, and weekly until it ends, which a `text` of None says."""
-    from .ledger import open_ledger
+    from .mail_log import open_mail_log
 
     sent = False
     try:
-        with open_ledger(home, settings.email.host) as ledger:
-            last = ledger.last_alert(topic)
+        with open_mail_log(home, settings.email.host) as mail_log:
+            last = mail_log.last_alert(topic)
             if text is None:
-                ledger.forget_alert(topic)
+                mail_log.forget_alert(topic)
             elif last is None or now - last >= REMINDER:
                 sent = True
                 _send(home, settings, topic, text, now)
-                ledger.note_alert(topic, now)
+                mail_log.note_alert(topic, now)
     except (RatingsError, OSError):
         # A full disk takes the ledger down with the job, and is when an alert matters most.
         if sent or text is None:
@@ -96,8 +96,8 @@ def _alert(home: Home, settings: Settings, topic: str, text: str | None, now: da
 
 
 def _send(home: Home, settings: Settings, topic: str, text: str, now: datetime) -> None:
-    from .ledger import reader_key
     from .mail import Refused, Server, compose, write_to_outbox
+    from .mail_log import reader_key
 
     subject = "Ratings alert: " + SUBJECTS.get(topic, f"`ratings {topic}` failed")
     body = (

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ratings.league import league_date
 from ratings.publish.formats import counted, moment, percent
-from ratings.publish.gaps import Gap, read_gaps
+from ratings.publish.missing_games import MissingGame, read_missing_games
 from ratings.resources import sql
 from ratings.warehouse.connection import open_published, rows, value
 
@@ -59,7 +59,7 @@ class Agreement:
 class Health:
     snapshot: dict[str, Any] | None
     last_runs: dict[str, LastRun]
-    gaps: list[Gap]
+    missing_games: list[MissingGame]
     agreement: Agreement
     problems: list[Problem]
 
@@ -70,17 +70,17 @@ def read_health(home: Home, settings: Settings, now: datetime) -> Health:
     with closing(open_published(home.database)) as con:
         snapshots = rows(con, "FROM current_snapshot")
         runs = {row["job"]: LastRun(**row) for row in rows(con, sql("health/last_runs"))}
-        gaps = read_gaps(con)
+        missing_games = read_missing_games(con)
         [recent] = rows(con, sql("health/recent_games"), games=RECENT_GAMES)
         overdue = value(con, sql("health/overdue_games"), first=first, last=last)
     agreement = Agreement(**recent)
     problems = [
         *_staleness(runs.get("run") or runs.get("demo"), overdue, now, settings.alerts.stale_hours),
         *_failures(runs),
-        *_new_gaps(gaps, today),
+        *_newly_missing(missing_games, today),
         *_disagreement(agreement),
     ]
-    return Health(snapshots[0] if snapshots else None, runs, gaps, agreement, problems)
+    return Health(snapshots[0] if snapshots else None, runs, missing_games, agreement, problems)
 
 
 def _staleness(run: LastRun | None, overdue: int, now: datetime, hours: float) -> list[Problem]:
@@ -106,9 +106,9 @@ def _failures(runs: dict[str, LastRun]) -> list[Problem]:
     ]
 
 
-def _new_gaps(gaps: list[Gap], today: date) -> list[Problem]:
+def _newly_missing(missing_games: list[MissingGame], today: date) -> list[Problem]:
     since = today - timedelta(ATTENTION_DAYS)
-    count = sum(gap.game_date is not None and gap.game_date >= since for gap in gaps)
+    count = sum(game.game_date is not None and game.game_date >= since for game in missing_games)
     text = f"The ratings lack {counted(count, 'game')} of the last {ATTENTION_DAYS} days."
     return [Problem("games", text)] if count else []
 

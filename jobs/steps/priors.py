@@ -11,12 +11,12 @@ from ratings.league import seasons_before
 from ratings.models.estimates import SEASONS_USED, Priors, prepare
 from ratings.warehouse.connection import Connection
 from ratings.warehouse.history import read_history
-from ratings.warehouse.recipes import Recipe
+from ratings.warehouse.recipes import SnapshotSpec
 
 from ..runtime.home import Home
 
 
-def priors_for(con: Connection, home: Home, recipe: Recipe) -> Priors:
+def priors_for(con: Connection, home: Home, recipe: SnapshotSpec) -> Priors:
     season = recipe.inputs.season
     folder = home.cache / season / f"{recipe.inputs.earlier_digest}-{recipe.code_version}"
     try:

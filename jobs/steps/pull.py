@@ -4,17 +4,17 @@ from datetime import date
 
 from ratings.publish.formats import counted
 from ratings.resources import sql
-from ratings.sources.feed.catalog import SCHEDULE, FeedFile
+from ratings.sources.feed.paths import SCHEDULE, FeedFile
 from ratings.warehouse.connection import value
 
 from ..runtime.home import Home
 from ..runtime.job import Run
 from ..runtime.progress import track
 from ..runtime.settings import Settings
-from .intake import Holding, Intake, open_intake
+from .download import Downloader, StoredGame, open_downloader
 
 # A game that is quarantined or has no box score is asked for nightly this long, then weekly.
-DOUBT_DAYS, DAYS_BETWEEN_DOUBTS = 14, 7
+NIGHTLY_RETRY_DAYS, DAYS_BETWEEN_RETRIES = 14, 7
 # After this long a missing file stops making each night incomplete, so that it cannot hide new
 # trouble. It is still asked for, and the site still lists its game.
 ALARM_DAYS = 5
@@ -23,61 +23,70 @@ ALARM_DAYS = 5
 def pull(run: Run, home: Home, settings: Settings, day: date) -> None:
     """Load what the feed has of the games up to `day`, and tell the run what is still missing."""
     recheck_days = settings.feed.recheck_days
-    with open_intake(run, home, settings.feed) as intake:
-        played = intake.schedule(day).filter("finished").select("game_id", "game_date")
+    with open_downloader(run, home, settings.feed) as downloader:
+        played = downloader.schedule(day).filter("finished").select("game_id", "game_date")
         # A game that the schedule does not date counts as recent. Its box score will date it.
         dates: dict[str, date] = {game_id: when or day for game_id, when in played.rows()}
-        held = intake.holdings(list(dates))
+        held = downloader.stored_games(list(dates))
         wanted = {
             game_id: files
             for game_id, when in dates.items()
-            if (files := _wanted(intake, held[game_id], when, day, recheck_days))
+            if (files := _wanted(downloader, held[game_id], when, day, recheck_days))
         }
         # Games that failed on an earlier night go last, where they cannot hold up the others.
         queue = sorted(wanted, key=lambda g: (held[g].status == "pending", dates[g], g))
         for game_id in track(queue, "Pulling games"):
             for file in wanted[game_id]:
-                intake.fetch(file, held=file not in held[game_id].lacks)
-        intake.store()
-        _report(run, intake, wanted, held)
+                downloader.fetch(file, held=file not in held[game_id].missing_files)
+        downloader.store()
+        _report(run, downloader, wanted, held)
 
 
 def _wanted(
-    intake: Intake, held: Holding, played: date, day: date, recheck_days: int
+    downloader: Downloader, held: StoredGame, played: date, day: date, recheck_days: int
 ) -> list[FeedFile]:
     files = held.files
     age = (day - played).days
-    checked = [intake.receipts[f.name].checked for f in files if f.name in intake.receipts]
+    checked = [downloader.receipts[f.name].checked for f in files if f.name in downloader.receipts]
     # After an outage, a game that was last seen while it was recent gets one more look.
     if age <= recheck_days or any((when - played).days < recheck_days for when in checked):
         return files
     if not held.has_play_by_play:
-        return held.lacks
+        return held.missing_files
     # A game imported from elsewhere needs no box score from the feed if it is sound without one.
     doubtful = held.status == "quarantined" or (checked and not held.has_box_score)
-    rested = not checked or (intake.today - max(checked)).days >= DAYS_BETWEEN_DOUBTS
-    return files if doubtful and (age <= DOUBT_DAYS or rested) else []
+    rested = not checked or (downloader.today - max(checked)).days >= DAYS_BETWEEN_RETRIES
+    return files if doubtful and (age <= NIGHTLY_RETRY_DAYS or rested) else []
 
 
 def _report(
-    run: Run, intake: Intake, wanted: dict[str, list[FeedFile]], before: dict[str, Holding]
+    run: Run,
+    downloader: Downloader,
+    wanted: dict[str, list[FeedFile]],
+    before: dict[str, StoredGame],
 ) -> None:
-    if problem := intake.problems.get(SCHEDULE.name):
-        advice = "" if intake.feed.complaint() else " Try again later, or check feed.base_urls."
+    if problem := downloader.problems.get(SCHEDULE.name):
+        advice = "" if downloader.feed.complaint() else " Try again later, or check feed.base_urls."
         run.incomplete(f"The schedule {problem}, so new games may be missing.{advice}")
-    after = intake.holdings(list(wanted))
+    after = downloader.stored_games(list(wanted))
     new = [g for g in wanted if after[g].has_play_by_play and not before[g].has_play_by_play]
-    corrected = [g for g in wanted if g in intake.changed and before[g].has_play_by_play]
+    corrected = [g for g in wanted if g in downloader.changed and before[g].has_play_by_play]
     run.note(f"Pulled {counted(len(new), 'new game')} and {counted(len(corrected), 'correction')}.")
 
-    failed = {f: g for g, files in wanted.items() for f in files if f.name in intake.problems}
-    lacking = [file for file, game_id in failed.items() if file in after[game_id].lacks]
+    failed = {f: g for g, files in wanted.items() for f in files if f.name in downloader.problems}
+    lacking = [file for file, game_id in failed.items() if file in after[game_id].missing_files]
     if lacking:
         games = counted(len({failed[file] for file in lacking}), "finished game")
-        say = run.incomplete if _days_missed(run, lacking, intake.today) < ALARM_DAYS else run.note
-        say(intake.explain(f"Files are missing for {games}; later runs ask again.", lacking))
-    if unchecked := [file for file, game_id in failed.items() if file not in after[game_id].lacks]:
-        run.note(intake.explain("Some games could not be checked for corrections.", unchecked))
+        say = (
+            run.incomplete
+            if _days_missed(run, lacking, downloader.today) < ALARM_DAYS
+            else run.note
+        )
+        say(downloader.explain(f"Files are missing for {games}; later runs ask again.", lacking))
+    if unchecked := [
+        file for file, game_id in failed.items() if file not in after[game_id].missing_files
+    ]:
+        run.note(downloader.explain("Some games could not be checked for corrections.", unchecked))
 
 
 def _days_missed(run: Run, files: list[FeedFile], today: date) -> int:

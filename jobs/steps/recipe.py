@@ -2,7 +2,7 @@
 
 from ratings.models.penalty import DEFAULT_PENALTY
 from ratings.resources import code_version
-from ratings.warehouse.recipes import Inputs, Recipe
+from ratings.warehouse.recipes import Inputs, SnapshotSpec
 from ratings.warehouse.tunings import tuning_for
 
 from ..runtime.job import Run
@@ -10,10 +10,10 @@ from ..runtime.settings import Settings
 from .tuning import cross_validate
 
 
-def recipe_for(run: Run, settings: Settings, inputs: Inputs, kind: str) -> Recipe:
+def recipe_for(run: Run, settings: Settings, inputs: Inputs, kind: str) -> SnapshotSpec:
     """Use the latest λ that saw no later game. With none, tune first if there are games enough."""
     tuning = tuning_for(run.con, inputs.as_of) or cross_validate(run, settings, inputs.as_of)
-    return Recipe(
+    return SnapshotSpec(
         inputs=inputs,
         kind=kind,
         tuning_id=tuning.tuning_id if tuning else None,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ratings.models.estimates import estimate
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.history import read_history
-from ratings.warehouse.recipes import Recipe
+from ratings.warehouse.recipes import SnapshotSpec
 from ratings.warehouse.snapshots import add_snapshot, is_current, keep_draws
 
 from ..runtime.home import Home
@@ -15,7 +15,7 @@ from .priors import priors_for
 from .scorecard import keep_score
 
 
-def refit(run: Run, home: Home, settings: Settings, recipes: Iterable[Recipe]) -> list[int]:
+def refit(run: Run, home: Home, settings: Settings, recipes: Iterable[SnapshotSpec]) -> list[int]:
     """Store a snapshot for each recipe, all from one season; return their ids."""
     con, added, current, known = run.con, [], None, None
     with transaction(con):

@@ -81,8 +81,8 @@ def score(games: pl.DataFrame, predictions: pl.DataFrame, reference: str) -> pl.
     for split_by, split, part in _splits(scored):
         for measure, (values, influence) in _measures(part).items():
             at = entries.index(reference)
-            reach = _reach(part, np.hstack([influence, influence - influence[:, [at]]]))
-            own, paired = reach.reshape(2, -1)
+            half_width = _half_width(part, np.hstack([influence, influence - influence[:, [at]]]))
+            own, paired = half_width.reshape(2, -1)
             difference = values - values[at]
             figures = np.column_stack(
                 [
@@ -125,7 +125,7 @@ def _measures(games: pl.DataFrame) -> dict[str, tuple[Floats, Floats]]:
         }
 
 
-def _reach(games: pl.DataFrame, influence: Floats) -> Floats:
+def _half_width(games: pl.DataFrame, influence: Floats) -> Floats:
     """Half the width of a 95% interval, for each column.
 
     A team that is rated wrongly is rated wrongly in game after game, so any two games that share a
@@ -150,5 +150,5 @@ def _reach(games: pl.DataFrame, influence: Floats) -> Floats:
     unbiased = count * (count - 1) / ((count - 2) * (count - 3))
     shared = unbiased * (shared - squared_sums(pairs, influence))
     variance = np.maximum(shared, (influence**2).sum(axis=0))
-    reach: Floats = stdtrit(count - 1, QUANTILES[1]) * np.sqrt(variance)
-    return reach
+    half_width: Floats = stdtrit(count - 1, QUANTILES[1]) * np.sqrt(variance)
+    return half_width

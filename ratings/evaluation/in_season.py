@@ -9,8 +9,8 @@ from ..history import History
 from ..models.forecast import season as forecast
 from ..models.forecast.preseason import Preseason
 from ..models.plus_minus import rapm
+from .entries import FORECAST, LAST_RAPM, ZERO, penalty_on
 from .games import entered, predict, with_conditions
-from .openings import FORECAST, LAST_RAPM, ZERO, penalty_on
 
 Progress = Callable[[Sequence[date], str], Iterable[date]]
 
@@ -28,7 +28,7 @@ def walk(
     history: History,
     season: str,
     preseason: Preseason,
-    openings: Mapping[str, pl.DataFrame],
+    preseason_entries: Mapping[str, pl.DataFrame],
     seed: int = 0,
     progress: Progress = lambda days, _: days,
 ) -> pl.DataFrame:
@@ -42,13 +42,13 @@ def walk(
         "season", "game_date", "game_id", "team_id", "player_id", "seconds"
     )
     nightly = list(_nightly(history, season, preseason, seed, progress))
-    ratings = {name: _looked_up(minutes, opening) for name, opening in openings.items()}
+    ratings = {name: _looked_up(minutes, entry) for name, entry in preseason_entries.items()}
     refitted = {}
-    for model, opening in UNTIL_HE_PLAYS.items():
+    for model, entry in UNTIL_HE_PLAYS.items():
         nets = pl.concat([NETS.to_frame(), *(nets for name, nets in nightly if name == model)])
         refitted[model] = _looked_up(minutes, nets.rename({"net": "rating"}))
-        if opening in ratings:
-            refitted[model] = refitted[model].fill_null(ratings[opening])
+        if entry in ratings:
+            refitted[model] = refitted[model].fill_null(ratings[entry])
     ratings = refitted | {name: rated for name, rated in ratings.items() if name not in refitted}
     ratings[TEAM_SO_FAR] = _looked_up(minutes, _margins_so_far(current.games))
 

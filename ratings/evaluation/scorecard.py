@@ -11,8 +11,8 @@ from ..history import History
 from ..league import season_length, shift_season
 from ..models.forecast.preseason import Preseason, prepare
 from . import games, preseason, shooting
+from .entries import FORECAST, LAST_RAPM, LAST_TEAM, ZERO, preseason_entries
 from .in_season import Progress, conditions, walk
-from .openings import FORECAST, LAST_RAPM, LAST_TEAM, ZERO, openings
 
 # A season is too short to stand beside one that is this many times longer.
 LONGER = 2
@@ -52,7 +52,7 @@ class Scorecard:
         entries = {
             name: self._pooled(name, seasons)
             for name in (FORECAST, *self.others, LAST_RAPM, LAST_TEAM, ZERO)
-            if name == ZERO or any(name in self._openings[season] for season in seasons)
+            if name == ZERO or any(name in self._preseason_entries[season] for season in seasons)
         }
         reference = FORECAST if FORECAST in entries else ZERO
         if reference != FORECAST:
@@ -69,7 +69,14 @@ class Scorecard:
 
     def in_season(self) -> Part:
         walked = pl.concat(
-            walk(self.history, s, self._preseasons[s], self._openings[s], self.seed, self.progress)
+            walk(
+                self.history,
+                s,
+                self._preseasons[s],
+                self._preseason_entries[s],
+                self.seed,
+                self.progress,
+            )
             for s in self.seasons
         )
         played = conditions(self.history).filter(pl.col("season").is_in(self.seasons))
@@ -103,16 +110,18 @@ class Scorecard:
         return {season: prepare(self.history.before(season), season) for season in self.seasons}
 
     @cached_property
-    def _openings(self) -> dict[str, dict[str, pl.DataFrame]]:
+    def _preseason_entries(self) -> dict[str, dict[str, pl.DataFrame]]:
         return {
             season: {name: ratings.filter(season=season) for name, ratings in self.others.items()}
-            | openings(self.history.before(season), season, prepared, self.seed)
+            | preseason_entries(self.history.before(season), season, prepared, self.seed)
             for season, prepared in self._preseasons.items()
         }
 
     def _pooled(self, name: str, seasons: Sequence[str]) -> pl.DataFrame:
         """An entry's ratings. In a season of which it knows nothing, it rates everyone alike."""
-        known = [self._openings[s][name] for s in seasons if name in self._openings[s]]
+        known = [
+            self._preseason_entries[s][name] for s in seasons if name in self._preseason_entries[s]
+        ]
         key = "team_id" if name == LAST_TEAM else "nba_id"
         # A row that matches no one keeps the season among those scored.
         nobody = pl.DataFrame({"season": seasons, key: 0, "rating": 0.0}).cast({key: pl.Int32})
@@ -130,7 +139,7 @@ class Scorecard:
             f"{shift_season(season, -1)} is not stored, so in {season} the forecast lacks it and "
             "the baselines from last season have nothing to say."
             for season in seasons
-            if LAST_TEAM not in self._openings[season]
+            if LAST_TEAM not in self._preseason_entries[season]
         ]
 
 

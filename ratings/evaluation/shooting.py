@@ -6,15 +6,15 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from ..court.rolling import STATS
 from ..errors import RatingsError
 from ..history import History
 from ..league import season_length
 from ..models.confidence import QUANTILES, Z_95
 from ..models.shooting.normal import Floats, shrunk_percentage
 from ..models.shooting.records import rest_of_season
-from ..models.shooting.season import Earlier, prepare, rate
+from ..models.shooting.season import ShootingPriors, prepare, rate
 from ..models.shooting.shrinkage import MIN_PLAYERS, talent_prior
+from ..stints.rolling import STATS
 from .preseason import RESAMPLES
 
 GAME_DAYS = 30
@@ -78,7 +78,9 @@ def _season_losses(
                 yield count, loss
 
 
-def _losses(current: History, earlier: Earlier, day: date, whole: bool) -> Iterator[pl.DataFrame]:
+def _losses(
+    current: History, earlier: ShootingPriors, day: date, whole: bool
+) -> Iterator[pl.DataFrame]:
     """Each player's `loss` and `weight` for every entry and measure."""
     rated = rate(current.until(day), earlier, day)
     estimates = rest_of_season(current.player_games, rated.estimates, day)

@@ -22,14 +22,14 @@ class Priors:
     """What earlier seasons say. It is worked out once a season, not once a night."""
 
     forecast: forecast_preseason.Preseason
-    shooting: shooting.Earlier
+    shooting: shooting.ShootingPriors
 
 
 @dataclass(frozen=True)
 class Estimates:
     ratings: dict[str, Rated]
     shooting: shooting.Shooting
-    lacked: list[str]
+    missing_inputs: list[str]
 
 
 @one_thread()
@@ -49,6 +49,6 @@ def estimate(
         }
         return Estimates(
             shooting=shooting.rate(history, priors.shooting, as_of),
-            lacked=forecast.lacked(history, priors.forecast),
+            missing_inputs=forecast.missing_inputs(history, priors.forecast),
             ratings={model: rated.result() for model, rated in ratings.items()},
         )

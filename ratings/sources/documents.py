@@ -13,8 +13,8 @@ import polars as pl
 from ..errors import RatingsError
 from .batch import Batch
 from .formats.actions import ACTIONS, read_actions
+from .formats.nba_json import ACTION_FIELDS, SCORES, Document, Game, decode
 from .formats.scoreboards import Scoreboards, is_final, written_at
-from .formats.shapes import ACTION_FIELDS, SCORES, Document, Game, decode
 from .merge import PART, merge, passed_over_note, read_apart
 from .messages import NotOursError
 
@@ -50,11 +50,11 @@ def identify(name: str, data: bytes) -> Identity:
 
 def read_documents(documents: Iterable[tuple[str, bytes]]) -> Batch:
     """One Batch from (name, liveData JSON) pairs. The names serve only in messages."""
-    pile = Documents()
+    buffer = Documents()
     for name, data in documents:
-        pile.add(name, decode(name, data))
-    batch = pile.batch()
-    return replace(batch, notes=batch.notes + passed_over_note(pile.passed_over))
+        buffer.add(name, decode(name, data))
+    batch = buffer.batch()
+    return replace(batch, notes=batch.notes + passed_over_note(buffer.passed_over))
 
 
 @dataclass

@@ -12,7 +12,7 @@ import polars as pl
 from ..errors import RatingsError
 from .batch import Batch
 from .documents import GAMES_AT_ONCE, Documents
-from .formats.shapes import ResultSet, decode, is_json
+from .formats.nba_json import ResultSet, decode, is_json
 from .kinds import HEADINGS, Kind, kind_of
 from .merge import PART, is_kept, passed_over_note, read_apart
 from .messages import NotOursError, shortened
@@ -30,27 +30,27 @@ NEVER_A_TABLE = re.compile(r"\.(json|tar|tgz|zip)(\.gz|\.xz|\.bz2)?$", re.IGNORE
 
 def read_paths(paths: Iterable[Path | str]) -> Iterator[Batch]:
     """Batches of about a season each. Raises `RatingsError` at the first file that is broken."""
-    pile = _Pile()
-    strangers: list[str] = []
+    buffer = _FileBuffer()
+    passed_over: list[str] = []
     for path in paths:
-        read, known = 0, len(strangers)
+        read, known = 0, len(passed_over)
         for file in unpack(Path(path)):
             try:
                 if isinstance(file, NotOursError):
                     raise file
-                yield from pile.add(file)
+                yield from buffer.add(file)
                 read += 1
-            except NotOursError as stranger:
-                strangers.append(str(stranger))
+            except NotOursError as reason:
+                passed_over.append(str(reason))
         if not read:
-            reasons = strangers[known:]
+            reasons = passed_over[known:]
             if len(reasons) == 1:
                 raise RatingsError(reasons[0])
             raise RatingsError(" ".join([f"{path} holds nothing to import.", *_few(reasons)]))
-    yield from pile.drain()
+    yield from buffer.drain()
     notes = (
-        *(f"Passed over: {why}" for why in _few(strangers)),
-        *passed_over_note(pile.passed_over),
+        *(f"Passed over: {why}" for why in _few(passed_over)),
+        *passed_over_note(buffer.passed_over),
     )
     if notes:
         yield Batch(notes=notes)
@@ -64,7 +64,7 @@ def _few(reasons: list[str]) -> list[str]:
 
 
 @dataclass
-class _Pile:
+class _FileBuffer:
     """Files wait here, by kind, because a reader's cost is mostly per call."""
 
     passed_over: set[str] = field(default_factory=set)

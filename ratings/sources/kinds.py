@@ -7,7 +7,7 @@ from itertools import chain
 import polars as pl
 
 from .batch import Batch
-from .formats import actions, game_logs, lists, repairs, v2
+from .formats import actions, game_logs, lists, spreadsheet_damage, v2
 from .messages import unsupported
 from .tabular.sheets import Sheet, key
 from .tabular.tables import Layout
@@ -39,14 +39,14 @@ KINDS = (
         signs=("EVENTMSGTYPE", "EVENTMSGACTIONTYPE", "PCTIMESTRING"),
         layout=Layout(v2.COLUMNS, v2.REQUIRED),
         read=v2.read_v2,
-        check=repairs.repair_v2,
+        check=spreadsheet_damage.repair_v2,
         game="GAME_ID",
     ),
     Kind(
         signs=("actionNumber", "actionType", "subType", "clock"),
         layout=Layout(actions.ACTIONS, actions.REQUIRED),
         read=actions.read_actions,
-        check=repairs.repair_actions,
+        check=spreadsheet_damage.repair_actions,
         game="gameId",
     ),
     Kind(

@@ -58,7 +58,7 @@ Found = Iterator[File | NotOursError]
 Members = Iterator[tuple[str, int, IO[bytes] | None]]  # name, size, content
 
 
-class Allowance:
+class SizeLimit:
     """How much one file on disk may unpack to, in each file that it holds and in all."""
 
     def __init__(self, name: str, size: int) -> None:
@@ -87,18 +87,18 @@ class Allowance:
         )
 
 
-class Metered(io.RawIOBase):
+class LimitedReader(io.RawIOBase):
     """A decompressor whose output, read or skipped, is charged to an allowance."""
 
-    def __init__(self, stream: Any, allowance: Allowance) -> None:
-        self.stream, self.allowance = stream, allowance
+    def __init__(self, stream: Any, limit: SizeLimit) -> None:
+        self.stream, self.limit = stream, limit
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         size: int = self.stream.readinto(buffer)
-        self.allowance.spend(size)
+        self.limit.spend(size)
         return size
 
 
@@ -147,52 +147,50 @@ def _walk(folder: Path, seen: set[Path], depth: int) -> Found:
         elif path.is_file() and _promising(path.name):
             yield from _open(path)
         else:
-            yield _stranger(printable(str(path)))
+            yield _not_data(printable(str(path)))
 
 
 def _open(path: Path) -> Found:
     if path.suffix.lower() in WORKBOOKS:
-        raise _stranger(printable(str(path)))
+        raise _not_data(printable(str(path)))
     name = printable(str(path))
     with reading(name), path.open("rb") as stream:
         size = os.fstat(stream.fileno()).st_size
-        allowance = Allowance(name, size or MAX_FILE_BYTES)  # a pipe has no size
+        limit = SizeLimit(name, size or MAX_FILE_BYTES)  # a pipe has no size
         if not _packed(stream.peek(tarfile.BLOCKSIZE)):
-            allowance.check_file(name, size)
-        yield from _unwrap(name, stream, allowance, 0)
+            limit.check_file(name, size)
+        yield from _unwrap(name, stream, limit, 0)
 
 
 def _packed(head: bytes) -> bool:
     return head.startswith((*DECOMPRESSORS, ZIP_MAGIC)) or head.startswith(TAR_MAGIC, TAR_MAGIC_AT)
 
 
-def _unwrap(name: str, stream: Any, allowance: Allowance, layers: int) -> Found:
+def _unwrap(name: str, stream: Any, limit: SizeLimit, layers: int) -> Found:
     head = stream.peek(tarfile.BLOCKSIZE)
     if not _packed(head):
-        yield File(name, _read(name, stream, allowance))
+        yield File(name, _read(name, stream, limit))
         return
     if layers == MAX_LAYERS:
         raise RatingsError(f"{name} is packed more than {MAX_LAYERS} layers deep, the limit.")
     for magic, decompress in DECOMPRESSORS.items():
         if head.startswith(magic):
-            inner = io.BufferedReader(Metered(decompress(stream), allowance), CHUNK_BYTES)
-            yield from _unwrap(name, inner, allowance, layers + 1)
+            inner = io.BufferedReader(LimitedReader(decompress(stream), limit), CHUNK_BYTES)
+            yield from _unwrap(name, inner, limit, layers + 1)
             while inner.read(CHUNK_BYTES):  # the checksum comes last, after a tar's end
                 pass
             return
     members = (
-        _zip_members(name, stream, allowance)
-        if head.startswith(ZIP_MAGIC)
-        else _tar_members(stream)
+        _zip_members(name, stream, limit) if head.startswith(ZIP_MAGIC) else _tar_members(stream)
     )
     for member, size, content in members:
         inside = f"{name}:{shortened(member)}"
         if content is None or not _promising(member):
-            yield _stranger(inside)
+            yield _not_data(inside)
             continue
-        allowance.check_file(inside, size)
+        limit.check_file(inside, size)
         with reading(inside):
-            yield from _unwrap(inside, content, allowance, layers + 1)
+            yield from _unwrap(inside, content, limit, layers + 1)
 
 
 def _tar_members(stream: IO[bytes]) -> Members:
@@ -203,14 +201,14 @@ def _tar_members(stream: IO[bytes]) -> Members:
                 yield member.name, member.size, archive.extractfile(member) if plain else None
 
 
-def _zip_members(name: str, stream: IO[bytes], allowance: Allowance) -> Members:
-    data = io.BytesIO(_read(name, stream, allowance))
+def _zip_members(name: str, stream: IO[bytes], limit: SizeLimit) -> Members:
+    data = io.BytesIO(_read(name, stream, limit))
     try:
         archive = zipfile.ZipFile(data)
         if not WORKBOOK_PARTS.intersection(archive.namelist()):
             for member in archive.infolist():
                 if not member.is_dir():
-                    content = io.BufferedReader(Metered(archive.open(member), allowance))
+                    content = io.BufferedReader(LimitedReader(archive.open(member), limit))
                     yield member.filename, member.file_size, content
             return
     except (RuntimeError, ValueError):
@@ -220,11 +218,11 @@ def _zip_members(name: str, stream: IO[bytes], allowance: Allowance) -> Members:
     raise _workbook(name)
 
 
-def _read(name: str, stream: IO[bytes], allowance: Allowance) -> bytes:
+def _read(name: str, stream: IO[bytes], limit: SizeLimit) -> bytes:
     data = io.BytesIO()
     while chunk := stream.read(MB):
         data.write(chunk)
-        allowance.check_file(name, data.tell())
+        limit.check_file(name, data.tell())
     return data.getvalue()
 
 
@@ -237,7 +235,7 @@ def _promising(name: str) -> bool:
     return path.suffix in DATA_SUFFIXES and not any(map(_hidden, PurePosixPath(name).parts))
 
 
-def _stranger(name: str) -> NotOursError:
+def _not_data(name: str) -> NotOursError:
     if Path(name).suffix.lower() in WORKBOOKS:
         return _workbook(name)
     return NotOursError(f"{name} is not a data file.")

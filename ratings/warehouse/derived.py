@@ -4,10 +4,10 @@ import re
 
 import polars as pl
 
-from ..court.derive import derive
-from ..court.rolling import rolling_attempts
 from ..league import SEASON_TYPES, season_of
 from ..resources import sql
+from ..stints.derive import derive
+from ..stints.rolling import rolling_attempts
 from .connection import Connection
 from .frames import append, delete_games, execute_with, read, rows_of
 
@@ -48,15 +48,15 @@ def _derive(con: Connection, games: pl.DataFrame) -> pl.DataFrame:
     )
     for table in PER_GAME:
         append(con, table, getattr(derived, table))
-    verdicts = _with_names(con, derived.verdicts)
-    return games.drop("home_points", "away_points").join(verdicts, on="game_id")
+    statuses = _with_names(con, derived.statuses)
+    return games.drop("home_points", "away_points").join(statuses, on="game_id")
 
 
-def _with_names(con: Connection, verdicts: pl.DataFrame) -> pl.DataFrame:
+def _with_names(con: Connection, statuses: pl.DataFrame) -> pl.DataFrame:
     """Readers need names in a game's problem; whoever corrects it needs the ids too."""
-    problems = verdicts["problem"].drop_nulls()
+    problems = statuses["problem"].drop_nulls()
     if problems.is_empty():
-        return verdicts
+        return statuses
     everyone = "SELECT 'player ' || player_id, name FROM players "
     names = dict(
         con.execute(f"{everyone} UNION SELECT 'team ' || team_id, name FROM teams").fetchall()
@@ -66,7 +66,7 @@ def _with_names(con: Connection, verdicts: pl.DataFrame) -> pl.DataFrame:
         return f"{names[key]} ({found[1]})" if (key := found[0].lower()) in names else found[0]
 
     worded = {text: re.sub(r"(?:[Pp]layer|team) (\d+)", named, text) for text in problems}
-    return verdicts.with_columns(pl.col("problem").replace(worded))
+    return statuses.with_columns(pl.col("problem").replace(worded))
 
 
 def _store_games(con: Connection, games: pl.DataFrame) -> None:

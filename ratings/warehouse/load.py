@@ -12,7 +12,7 @@ PER_SOURCE = ["game_id", "source"]
 FROM_PLAYS = pl.col("source") == "play_by_play"
 FINISHED = pl.col("finished").fill_null(False).cast(pl.Int8)
 # A whole game beats a partial one. Then liveData beats V2, which lacks changes between periods.
-PLAY_BY_PLAY_STANDING = 2 * FINISHED + (pl.col("source") == "livedata")
+PLAY_BY_PLAY_PRIORITY = 2 * FINISHED + (pl.col("source") == "livedata")
 
 
 def load(con: Connection, batch: Batch) -> list[str]:
@@ -53,15 +53,15 @@ def _load_play_by_play(con: Connection, batch: Batch) -> list[str]:
     versions = batch.versions.join(_digests(batch.events, ["game_id"]), on="game_id")
     if versions.is_empty():
         return []
-    versions = _without_strangers(con, versions, batch.listings)
-    changed = _store_versions(con, "source.versions", versions, ["game_id"], PLAY_BY_PLAY_STANDING)
+    versions = _without_misfiled(con, versions, batch.listings)
+    changed = _store_versions(con, "source.versions", versions, ["game_id"], PLAY_BY_PLAY_PRIORITY)
     delete_games(con, "events", changed.filter("known")["game_id"].to_list())
     ids = sorted(changed["game_id"])
     append(con, "events", batch.events.filter(pl.col("game_id").is_in(ids)))
     return ids
 
 
-def _without_strangers(
+def _without_misfiled(
     con: Connection, versions: pl.DataFrame, listings: pl.DataFrame
 ) -> pl.DataFrame:
     """Another game's events yield to the game's own, stored or incoming, however new they are."""
@@ -103,10 +103,10 @@ def _digests(rows: pl.DataFrame, key: list[str]) -> pl.DataFrame:
 
 
 def _store_versions(
-    con: Connection, table: str, versions: pl.DataFrame, key: list[str], standing: pl.Expr
+    con: Connection, table: str, versions: pl.DataFrame, key: list[str], priority: pl.Expr
 ) -> pl.DataFrame:
     """Record the versions that are not outdated; return the keys of those with new content."""
-    kept = _not_older(con, table, versions, key, standing).filter("differs").drop("differs")
+    kept = _not_older(con, table, versions, key, priority).filter("differs").drop("differs")
     stored = rows_of(con, table, kept["game_id"].to_list()).select(*key, old="digest")
     replace(con, table, kept, key)
     return (
@@ -117,17 +117,17 @@ def _store_versions(
 
 
 def _not_older(
-    con: Connection, table: str, incoming: pl.DataFrame, key: list[str], standing: pl.Expr
+    con: Connection, table: str, incoming: pl.DataFrame, key: list[str], priority: pl.Expr
 ) -> pl.DataFrame:
     """The rows that no stored row outranks, by standing and then by edit time.
 
     Where the files do not say which is newer, the one loaded last is.
     """
     stored = rows_of(con, table, incoming["game_id"].unique().to_list()).select(
-        *key, old_standing=standing, old_edited="edited", old=pl.struct(incoming.columns)
+        *key, old_priority=priority, old_edited="edited", old=pl.struct(incoming.columns)
     )
-    older = (standing < pl.col("old_standing")) | (
-        (standing == pl.col("old_standing")) & (pl.col("edited") < pl.col("old_edited"))
+    older = (priority < pl.col("old_priority")) | (
+        (priority == pl.col("old_priority")) & (pl.col("edited") < pl.col("old_edited"))
     )
     return (
         incoming.join(stored, on=key, how="left")

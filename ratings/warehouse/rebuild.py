@@ -6,7 +6,7 @@ from .connection import Connection, transaction
 
 def rebuild(con: Connection, *, everything: bool = False) -> int:
     """Bring the derived tables up to date, one season at a time; return how many games changed."""
-    parameters = {"parser": fingerprint("ratings.court"), "everything": everything}
+    parameters = {"parser": fingerprint("ratings.stints"), "everything": everything}
     con.execute(sql("derived/stale_games"), parameters)
     seasons = con.execute(
         "SELECT game_id[4:5] AS year, count(*) FROM stale_games GROUP BY year ORDER BY year"

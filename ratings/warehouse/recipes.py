@@ -18,7 +18,7 @@ class Inputs:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class SnapshotSpec:
     """Everything that decides a snapshot's numbers."""
 
     inputs: Inputs
@@ -35,7 +35,7 @@ def inputs_for(con: Connection, day: date) -> Inputs | None:
     return Inputs(*rows[0]) if rows else None
 
 
-def existing_snapshot(con: Connection, recipe: Recipe) -> int | None:
+def existing_snapshot(con: Connection, recipe: SnapshotSpec) -> int | None:
     """The snapshot that makes this one needless: the newest of its kind, or a published one."""
     snapshot_id: int | None = value(
         con,

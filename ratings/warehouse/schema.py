@@ -8,7 +8,7 @@ from duckdb import ConstantExpression, DuckDBPyConnection
 from ..errors import RatingsError
 from ..resources import SQL, fingerprint
 
-LEDGER = """
+READ_VERSION = """
     CREATE TABLE IF NOT EXISTS schema_version AS SELECT 0 AS migration, '' AS definitions;
     SELECT migration, definitions FROM schema_version
 """
@@ -16,7 +16,7 @@ LEDGER = """
 
 def update_schema(con: DuckDBPyConnection) -> None:
     """Apply the migrations that the database lacks, then redefine its views if they changed."""
-    [(applied, definitions)] = con.execute(LEDGER).fetchall()
+    [(applied, definitions)] = con.execute(READ_VERSION).fetchall()
     migrations = _in_order("migrations")
     if applied > len(migrations):
         raise RatingsError(

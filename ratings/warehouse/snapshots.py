@@ -8,14 +8,16 @@ from ..models.estimates import Estimates
 from ..resources import sql
 from .connection import Connection, value
 from .frames import append
-from .recipes import Recipe
+from .recipes import SnapshotSpec
 
 # Far finer than the uncertainty, and rounded numbers take a third of the space.
 DECIMALS = 6
 DRAW_DECIMALS = 2
 
 
-def add_snapshot(con: Connection, recipe: Recipe, made: Estimates, created_at: datetime) -> int:
+def add_snapshot(
+    con: Connection, recipe: SnapshotSpec, made: Estimates, created_at: datetime
+) -> int:
     """Store a snapshot and return its id. Call it inside a transaction."""
     inputs = recipe.inputs
     snapshot_id: int = value(
@@ -28,7 +30,7 @@ def add_snapshot(con: Connection, recipe: Recipe, made: Estimates, created_at: d
         games=inputs.games,
         games_left_out=inputs.games_left_out,
         qualifying_minutes=made.ratings["rapm"].qualifying_minutes,
-        inputs_lacked=made.lacked,
+        inputs_lacked=made.missing_inputs,
         input_digest=inputs.digest,
         settings=recipe.settings,
         penalty=recipe.penalty,

@@ -1,5 +1,5 @@
 -- One row per snapshot, oldest date first, with its place in the archive.
-WITH openings AS (
+WITH first_days AS (
     SELECT season, min(game_date) AS season_began
     FROM games
     WHERE season_type = 'regular'
@@ -9,11 +9,11 @@ SELECT
     snapshots.* EXCLUDE (settings),
     season_began,
     'archive/' || as_of || '-v' || version || '.html' AS page,
-    winner IS NOT NULL AS standing,
-    standing
+    winner IS NOT NULL AS is_preferred,
+    is_preferred
         AND as_of = max(as_of) OVER (PARTITION BY season)
         AND season < max(season) OVER () AS ends_past_season
 FROM snapshots
 LEFT JOIN (SELECT snapshot_id AS winner FROM standing_snapshots) ON winner = snapshot_id
-LEFT JOIN openings USING (season)
+LEFT JOIN first_days USING (season)
 ORDER BY as_of, version

@@ -1,6 +1,6 @@
 -- One row per model and player rated in both snapshots: how far he moved, and why.
 CREATE OR REPLACE MACRO changes(from_id, to_id) AS TABLE
-WITH span AS (
+WITH pair AS (
     SELECT
         old.as_of AS from_date,
         new.as_of AS to_date,
@@ -51,7 +51,7 @@ moves AS (
         END AS noise
     FROM rating_history AS new
     JOIN rating_history AS old USING (model, player_id)
-    CROSS JOIN span
+    CROSS JOIN pair
     WHERE new.snapshot_id = to_id AND old.snapshot_id = from_id
     WINDOW same_model AS (PARTITION BY new.model)
 )
@@ -79,7 +79,7 @@ SELECT
     from_date,
     to_date
 FROM moves
-CROSS JOIN span
+CROSS JOIN pair
 CROSS JOIN league_wide
 LEFT JOIN players USING (player_id)
 LEFT JOIN teams USING (team_id)

@@ -20,7 +20,7 @@ last_snapshots AS (
     SELECT season, arg_max(snapshot_id, as_of) AS snapshot_id FROM standing_snapshots GROUP BY season
 ),
 ratings AS (
-    SELECT season, player_id, net, ((net_high - net_low) / 2) ^ 2 AS doubt
+    SELECT season, player_id, net, ((net_high - net_low) / 2) ^ 2 AS squared_half_width
     FROM rating_history
     JOIN last_snapshots USING (snapshot_id)
     WHERE model = 'rapm'
@@ -31,9 +31,9 @@ expected AS (
         a.net + b.net + c.net + d.net + e.net AS from_players,
         -- The ratings have seen these possessions already, so the raw margin adds almost nothing.
         -- `benchmarks.calibration` checks the padding, and the interval.
-        possessions / (possessions + 10000) AS trust,
-        from_players + trust * (coalesce(raw, from_players) - from_players) AS estimate,
-        sqrt(a.doubt + b.doubt + c.doubt + d.doubt + e.doubt) AS reach
+        possessions / (possessions + 10000) AS weight,
+        from_players + weight * (coalesce(raw, from_players) - from_players) AS estimate,
+        sqrt(a.squared_half_width + b.squared_half_width + c.squared_half_width + d.squared_half_width + e.squared_half_width) AS half_width
     FROM totals
     LEFT JOIN ratings AS a ON a.season = totals.season AND a.player_id = players[1]
     LEFT JOIN ratings AS b ON b.season = totals.season AND b.player_id = players[2]
@@ -53,7 +53,7 @@ SELECT
     raw,
     from_players,
     estimate,
-    estimate - reach AS low,
-    estimate + reach AS high
+    estimate - half_width AS low,
+    estimate + half_width AS high
 FROM expected
 LEFT JOIN teams USING (team_id);

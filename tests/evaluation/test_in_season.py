@@ -4,11 +4,11 @@ import polars as pl
 import pytest
 
 import ratings
-from ratings.evaluation import openings
+from ratings.demo_league.season import Season
+from ratings.evaluation import entries
 from ratings.evaluation.in_season import walk
 from ratings.evaluation.scorecard import Scorecard, choose_seasons
 from ratings.models.forecast.preseason import prepare
-from ratings.simulation.season import Season
 from tests.support.homes import write_files
 
 LAST, THIS = Season("2023-24", teams=4, games=10), Season("2024-25", teams=4, games=8)
@@ -25,13 +25,13 @@ def history(tmp_path_factory):
 def walked(history):
     """Everything is made from the whole history, so any peeking would have its chance."""
     preseason = prepare(history, THIS.name)
-    entries = openings.openings(history, THIS.name, preseason, seed=0)
-    predictions = walk(history, THIS.name, preseason, entries)
+    before = entries.preseason_entries(history, THIS.name, preseason, seed=0)
+    predictions = walk(history, THIS.name, preseason, before)
     return predictions.join(history.games, on="game_id").sort("game_id", "entry")
 
 
 def test_no_prediction_depends_on_its_own_day_or_a_later_one(history, monkeypatch):
-    monkeypatch.setattr(openings, "MIN_GAMES", 10)
+    monkeypatch.setattr(entries, "MIN_GAMES", 10)
 
     def rewritten(frame, *columns):
         later = pl.col("game_date") >= DAY
@@ -53,9 +53,9 @@ def test_no_prediction_depends_on_its_own_day_or_a_later_one(history, monkeypatc
 
 
 def test_the_penalty_is_tuned_on_earlier_games_only(history, monkeypatch):
-    monkeypatch.setattr(openings, "MIN_GAMES", 10)
-    seen, tune = [], openings.tune
-    monkeypatch.setattr(openings, "tune", lambda s, seed: seen.append(s) or tune(s, seed))
+    monkeypatch.setattr(entries, "MIN_GAMES", 10)
+    seen, tune = [], entries.tune
+    monkeypatch.setattr(entries, "tune", lambda s, seed: seen.append(s) or tune(s, seed))
     walked(history)
     first_of_november = next(day for day in THIS.days if day.month == 11)
     assert [stints["game_date"].max() for stints in seen] == [
@@ -66,9 +66,9 @@ def test_the_penalty_is_tuned_on_earlier_games_only(history, monkeypatch):
 
 
 def test_on_opening_night_rapm_is_last_seasons(history):
-    opening = dict(walked(history).filter(game_date=THIS.days[0])["entry", "predicted"].rows())
-    assert opening["rapm"] == opening["last season's rapm"] != opening["home court only"]
-    assert opening["team margin so far"] == opening["home court only"]
+    entry = dict(walked(history).filter(game_date=THIS.days[0])["entry", "predicted"].rows())
+    assert entry["rapm"] == entry["last season's rapm"] != entry["home court only"]
+    assert entry["team margin so far"] == entry["home court only"]
 
 
 def test_team_margin_so_far_by_hand(history):

@@ -7,13 +7,13 @@ from datetime import date, datetime, time
 import duckdb
 import pytest
 
+from ratings.demo_league.season import Season
 from ratings.errors import RatingsError
 from ratings.jobs.backfill import backfill
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.settings import read_settings
 from ratings.league import EASTERN
-from ratings.simulation.season import Season
-from ratings.sources.feed import catalog
+from ratings.sources.feed import paths
 from tests.support import feed as faults
 from tests.support.feed import SCHEDULE, FeedServer
 
@@ -25,7 +25,7 @@ IDS = sorted(fixture.game_id for fixture in PAST.fixtures)
 @pytest.fixture
 def short_seasons(monkeypatch):
     """Seasons of ten games, as the simulated one is, to save a thousand requests."""
-    monkeypatch.setattr(catalog, "USUAL_SERIALS", [range(1, 11)])
+    monkeypatch.setattr(paths, "USUAL_SERIALS", [range(1, 11)])
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_a_gap_is_named_and_walked_past(feed, tmp_path, short_seasons):
 
 
 def test_a_season_longer_than_expected_is_followed_to_its_end(feed, tmp_path, monkeypatch):
-    monkeypatch.setattr(catalog, "USUAL_SERIALS", [range(1, 5)])
+    monkeypatch.setattr(paths, "USUAL_SERIALS", [range(1, 5)])
     assert "these ids" not in fill(tmp_path).message
     assert trusted(tmp_path) == IDS
 

@@ -1,6 +1,6 @@
 import json
 
-from ratings.simulation.season import Season
+from ratings.demo_league.season import Season
 from tests.support.homes import ratings, write_files
 
 SEASON = Season(teams=4, games=3)

@@ -4,11 +4,11 @@ from datetime import date
 import polars as pl
 import pytest
 
-from ratings.jobs import weekly
+from ratings.demo_league import truth
+from ratings.demo_league.season import Season
+from ratings.jobs import tune
 from ratings.jobs.steps import tuning
 from ratings.models.penalty import DEFAULT_PENALTY
-from ratings.simulation import truth
-from ratings.simulation.season import Season
 from tests.support.homes import query, ratings, with_basket_taken_away, write_files
 
 SEASON = Season(teams=4, games=12, playoffs=True)
@@ -23,7 +23,7 @@ def home(tmp_path):
 
 @pytest.fixture(autouse=True)
 def tuning_needs_few_games(monkeypatch):
-    for module in (tuning, weekly):
+    for module in (tuning, tune):
         monkeypatch.setattr(module, "MIN_GAMES", 12)
 
 

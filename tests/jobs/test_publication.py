@@ -10,12 +10,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from ratings.demo_league.season import Season
 from ratings.jobs.nightly import nightly
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.job import job
 from ratings.jobs.runtime.settings import BackupSettings, Settings
 from ratings.jobs.service.scheduler import Scheduler
-from ratings.simulation.season import Season
 from tests.support.homes import COMMAND, query, ratings, write_files
 from tests.support.kills import Trials
 
@@ -65,16 +65,16 @@ def test_a_second_writer_is_told_who_holds_the_home_and_a_reader_is_not_blocked(
 def held_read_write(home):
     """Another process with the published database open, and a way to make it run a statement."""
     arguments = [sys.executable, "-c", HOLDER, home / "ratings.duckdb"]
-    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as player_in:
 
         def execute(statement):
-            holder.stdin.write(f"{statement}\n".encode())
-            holder.stdin.flush()
-            assert holder.stdout.readline()
+            player_in.stdin.write(f"{statement}\n".encode())
+            player_in.stdin.flush()
+            assert player_in.stdout.readline()
 
         execute("SELECT 1")
         yield execute
-        holder.kill()
+        player_in.kill()
 
 
 def test_a_user_writing_to_the_published_database_blocks_and_corrupts_nothing(home):

@@ -6,7 +6,7 @@ import pytest
 
 from ratings.errors import RatingsError
 from ratings.sources.documents import GAMES_AT_ONCE, Identity, identify, read_documents
-from ratings.sources.formats import shapes
+from ratings.sources.formats import nba_json
 from tests.support.files import (
     AWAY,
     GAME,
@@ -193,6 +193,6 @@ def test_a_bad_document_is_named_with_its_cause(data, cause):
 
 
 def test_the_size_limit(monkeypatch):
-    monkeypatch.setattr(shapes, "MAX_JSON_BYTES", 100)
+    monkeypatch.setattr(nba_json, "MAX_JSON_BYTES", 100)
     with pytest.raises(RatingsError, match="too large"):
         read(play_by_play())

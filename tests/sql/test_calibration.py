@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 import pytest
 
+from ratings.demo_league.season import Season
+from ratings.demo_league.truth import abilities
 from ratings.jobs.demo import GAMES_SO_FAR, TEAMS
 from ratings.models.plus_minus.rapm import net_ratings
-from ratings.simulation.season import Season
-from ratings.simulation.truth import abilities
 from ratings.warehouse.connection import open_published, value
 from ratings.warehouse.frames import execute_with, read
 from ratings.warehouse.history import read_history

@@ -7,12 +7,12 @@ two points ten seconds from the end, or four if the game needs them for a winner
 
 import polars as pl
 
-from ratings.court.derive import derive
 from ratings.league import season_of
 from ratings.sources.batch import BOX_SCORES
 from ratings.sources.formats.actions import ACTIONS, read_actions
 from ratings.sources.formats.starters import STARTERS
 from ratings.sources.formats.v2 import COLUMNS, read_v2
+from ratings.stints.derive import derive
 
 HOME, AWAY = 1001, 1002
 HOME_FIVE, AWAY_FIVE = [11, 12, 13, 14, 15], [21, 22, 23, 24, 25]
@@ -259,7 +259,7 @@ def read(table):
 
 
 def problem(derived):
-    return derived.verdicts["problem"].item()
+    return derived.statuses["problem"].item()
 
 
 def stints(derived, *columns, period=1):

@@ -8,7 +8,7 @@ import time
 
 import duckdb
 
-from ratings.simulation.season import Season
+from ratings.demo_league.season import Season
 
 from .homes import COMMAND, query, ratings, write_files
 

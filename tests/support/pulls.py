@@ -5,13 +5,13 @@ from datetime import datetime, time, timedelta
 
 import duckdb
 
+from ratings.demo_league.season import Season
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.job import job
 from ratings.jobs.runtime.settings import read_settings
 from ratings.jobs.steps.pull import pull
 from ratings.jobs.steps.rebuild import rebuild_games
 from ratings.league import EASTERN
-from ratings.simulation.season import Season
 
 SEASON = Season(teams=4, games=5)  # one game a day
 DAYS = SEASON.days

@@ -13,7 +13,7 @@ import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ratings.simulation.season import Season
+from ratings.demo_league.season import Season
 from tests.support.feed import FeedServer
 from tests.support.homes import with_basket_taken_away, write_files
 from tests.support.smtp import MailServer

@@ -6,8 +6,8 @@ from itertools import permutations
 import polars as pl
 import pytest
 
+from ratings.demo_league.season import Season
 from ratings.errors import RatingsError
-from ratings.simulation.season import Season
 from ratings.sources.batch import LISTINGS, PLAYERS, Batch, conform
 from ratings.sources.documents import read_documents
 from ratings.warehouse import rebuild as rebuilding

@@ -15,15 +15,15 @@ from scipy import linalg
 from ...history import History
 from ..plus_minus.design import Floats, Indices
 from ..plus_minus.ridge import Ridge, fit_ridge
+from .adjusted_points import adjusted_design
 from .features import FEATURES, TOTALS, features, season_totals
-from .points import adjusted_design
 
 SIDES = ("offense", "defense")
 TERMS = 1 + len(SIDES) * len(FEATURES)
 
 # Chosen on seasons up to 2022-23. A box score says more about offence, so the court may add less.
 PENALTIES = np.array([[7000.0], [3500.0]])
-BOX_KEPT, COURT_KEPT = 0.6, 0.85  # over a summer
+BOX_DECAY, ADJUSTMENT_DECAY = 0.6, 0.85  # over a summer
 FEWEST_EARLIER_GAMES = 10  # a team, after decay; with fewer, a veteran looks like a newcomer
 
 SUMS = (*TOTALS, "league_games", "earlier_possessions")
@@ -32,7 +32,7 @@ SUMS = (*TOTALS, "league_games", "earlier_possessions")
 @dataclass(frozen=True)
 class Evidence:
     totals: pl.DataFrame  # player_id, in order, and SUMS
-    court: Floats  # sides × players × terms: what plus-minus adds to the prior
+    adjustment: Floats  # sides × players × terms: what plus-minus adds to the prior
     explained: Floats  # sides × players: the share of the prior's variance that it has removed
 
     @classmethod
@@ -60,13 +60,13 @@ class Evidence:
         count = len(everyone)
         wider = type(self)(totals.fill_null(0), np.zeros((2, count, TERMS)), np.zeros((2, count)))
         known = wider.rows(self.players)
-        wider.court[:, known], wider.explained[:, known] = self.court, self.explained
+        wider.adjustment[:, known], wider.explained[:, known] = self.adjustment, self.explained
         return wider
 
     def prior(self, player_list: pl.DataFrame, season: str) -> Floats:
         """The prior's terms: sides × players × terms."""
         values = features(self.totals, player_list, season).select(FEATURES).to_numpy()
-        terms = np.zeros_like(self.court)
+        terms = np.zeros_like(self.adjustment)
         terms[0, :, 1 : 1 + len(FEATURES)] = terms[1, :, 1 + len(FEATURES) :] = values
         return terms
 
@@ -78,10 +78,10 @@ class Evidence:
         rows = known.rows(design.players)
         fit = fit_ridge(design, (PENALTIES / (1 - known.explained[:, rows])).ravel())
         prior = known.prior(history.players, season)[:, rows]
-        pulls = fit.penalty[:, None] * (prior + known.court[:, rows]).reshape(-1, TERMS)
-        effects = linalg.cho_solve((fit.factor, True), pulls, check_finite=False)
+        gradients = fit.penalty[:, None] * (prior + known.adjustment[:, rows]).reshape(-1, TERMS)
+        effects = linalg.cho_solve((fit.factor, True), gradients, check_finite=False)
         effects[:, 0] += fit.effects
-        known.court[:, rows] = effects.reshape(prior.shape) - prior
+        known.adjustment[:, rows] = effects.reshape(prior.shape) - prior
         return known, fit
 
     def close(self, fit: Ridge) -> Self:
@@ -93,11 +93,11 @@ class Evidence:
         return replace(self, explained=explained)
 
     def next_season(self) -> Self:
-        totals = self.totals.with_columns(pl.col(SUMS) * BOX_KEPT)
+        totals = self.totals.with_columns(pl.col(SUMS) * BOX_DECAY)
         return type(self)(
             totals.with_columns(earlier_possessions="possessions"),
-            self.court * COURT_KEPT,
-            self.explained * COURT_KEPT**2,
+            self.adjustment * ADJUSTMENT_DECAY,
+            self.explained * ADJUSTMENT_DECAY**2,
         )
 
 

@@ -22,14 +22,14 @@ class Preseason:
     """`Evidence` as frames, and the coefficients to read it with."""
 
     totals: pl.DataFrame
-    court: pl.DataFrame
+    adjustment: pl.DataFrame
     coefficients: pl.DataFrame
     seasons: pl.DataFrame  # `season, games` for each of `seasons_used`
 
     @property
     def evidence(self) -> Evidence:
-        terms = self.court["terms"].to_numpy()
-        explained = self.court["explained"].to_numpy()
+        terms = self.adjustment["terms"].to_numpy()
+        explained = self.adjustment["explained"].to_numpy()
         return Evidence(self.totals, terms.reshape(2, -1, terms.shape[1]), explained.reshape(2, -1))
 
 
@@ -41,11 +41,14 @@ def seasons_used(season: str) -> list[str]:
 @one_thread()
 def prepare(earlier: History, season: str) -> Preseason:
     evidence = earlier_evidence(earlier, season)
-    court = {"terms": np.concatenate(evidence.court), "explained": evidence.explained.ravel()}
+    adjustment = {
+        "terms": np.concatenate(evidence.adjustment),
+        "explained": evidence.explained.ravel(),
+    }
     coefficients = choose(shipped(), season, evidence.is_informed)
     seasons = [(name, (earlier.games["season"] == name).sum()) for name in seasons_used(season)]
     stored = pl.DataFrame(seasons, schema=["season", "games"], orient="row")
-    return Preseason(evidence.totals, pl.DataFrame(court), coefficients, stored)
+    return Preseason(evidence.totals, pl.DataFrame(adjustment), coefficients, stored)
 
 
 def earlier_evidence(history: History, season: str) -> Evidence:
@@ -75,7 +78,7 @@ def opening_ratings(preseason: Preseason, players: pl.DataFrame, season: str) ->
         (pl.col("draft_year") <= start_year(season)).fill_null(True),
     )
     evidence = preseason.evidence.including(newcomers["player_id"])
-    effects = scaled(evidence.prior(players, season) + evidence.court, preseason.coefficients)
+    effects = scaled(evidence.prior(players, season) + evidence.adjustment, preseason.coefficients)
     net = centred(effects, evidence.totals["possessions"].to_numpy()).sum(axis=0)
     table = pl.DataFrame({"nba_id": evidence.players, "rating": net.round(4)})
     return table.select(pl.lit(season).alias("season"), pl.all())

@@ -31,7 +31,7 @@ class Forecast:
     """Of those who have played this season. Arrays are sides × players."""
 
     prior: Floats
-    court: Floats
+    adjustment: Floats
     fit: Ridge
 
     @property
@@ -40,7 +40,7 @@ class Forecast:
 
     @property
     def effects(self) -> Floats:
-        return self.prior + self.court
+        return self.prior + self.adjustment
 
     def draw(self, count: int, seed: int) -> Draws:
         """The true effects, offence then defence: the fit's errors, about the forecast."""
@@ -55,12 +55,12 @@ def forecast(history: History, preseason: Preseason) -> Forecast:
     season, coefficients = history.stints["season"][0], preseason.coefficients
     evidence, fit = preseason.evidence.after(history, season)
     rows = evidence.rows(fit.design.players)
-    terms = evidence.prior(history.players, season), evidence.court
+    terms = evidence.prior(history.players, season), evidence.adjustment
     earlier = evidence.totals["earlier_possessions"].to_numpy()
     weights = evidence.totals["possessions"].to_numpy() - (1 - EARLIER_WEIGHT) * earlier
-    prior, court = (centred(scaled(part, coefficients), weights)[:, rows] for part in terms)
+    prior, adjustment = (centred(scaled(part, coefficients), weights)[:, rows] for part in terms)
     fitted = weigh(np.add(*terms), coefficients)[:, rows]
-    return Forecast(prior, court, replace(fit, effects=fitted.ravel()))
+    return Forecast(prior, adjustment, replace(fit, effects=fitted.ravel()))
 
 
 @one_thread()
@@ -79,13 +79,13 @@ def rate(history: History, preseason: Preseason, draws: int, seed: int) -> Rated
     points_added = (pl.col("net") - REPLACEMENT_LEVEL) * pl.col("possessions") / 100
     table = rated.table.with_columns(
         from_prior=made.prior.sum(axis=0)[shown],
-        from_court=made.court.sum(axis=0)[shown],
+        from_court=made.adjustment.sum(axis=0)[shown],
         wins_above_replacement=points_added / POINTS_PER_WIN,
     )
     return replace(rated, table=table)
 
 
-def lacked(history: History, preseason: Preseason) -> list[str]:
+def missing_inputs(history: History, preseason: Preseason) -> list[str]:
     """The inputs that the forecast had to do without, to follow the words "made without"."""
     played = history.player_games.group_by("player_id").agg(pl.sum("seconds"))
     played = played.join(history.players, on="player_id", how="left")

@@ -16,10 +16,10 @@ from ...history import History
 from ..plus_minus.design import Floats
 from ..plus_minus.equations import Sums
 from ..plus_minus.threads import one_thread
+from .adjusted_points import adjusted_design
 from .coefficients import as_set
 from .evidence import TERMS, Evidence
 from .features import FEATURES
-from .points import adjusted_design
 from .preseason import earlier_evidence
 
 STOPS = (0.0, 0.1, 0.3, 0.6)  # shares of a season's games
@@ -33,7 +33,7 @@ DIGITS = 5
 
 
 @dataclass(frozen=True)
-class Lesson:
+class SeasonSums:
     """One season's normal equations, with a column for each side's part of each term."""
 
     season: str
@@ -45,10 +45,10 @@ class Lesson:
 @one_thread()
 def train(history: History) -> pl.DataFrame:
     """A set of coefficients for each season of `history`, fitted to it and those before it."""
-    return fit_sets([*lessons(history, True), *lessons(history, False)])
+    return fit_sets([*season_sums(history, True), *season_sums(history, False)])
 
 
-def lessons(history: History, earlier_seasons: bool) -> Iterator[Lesson]:
+def season_sums(history: History, earlier_seasons: bool) -> Iterator[SeasonSums]:
     """From each season with games enough; without `earlier_seasons`, as if it were stored alone."""
     counts = history.games.filter(season_type="regular")["season"].value_counts().sort("season")
     for season in counts.filter(pl.col("count") >= FEWEST_GAMES)["season"]:
@@ -56,16 +56,18 @@ def lessons(history: History, earlier_seasons: bool) -> Iterator[Lesson]:
         if opening.is_informed == earlier_seasons:
             played = history.regular_season(season)
             stints, games = np.sum([_stop(opening, played, season, at) for at in STOPS], axis=0)
-            yield Lesson(season, earlier_seasons, stints, games)
+            yield SeasonSums(season, earlier_seasons, stints, games)
 
 
-def fit_sets(learnt: Sequence[Lesson], used: Collection[str] = FEATURES) -> pl.DataFrame:
+def fit_sets(
+    sums_by_season: Sequence[SeasonSums], used: Collection[str] = FEATURES
+) -> pl.DataFrame:
     """A set for each lesson, from it and the earlier ones of its kind. Unused features weigh 0."""
-    if not learnt:
+    if not sums_by_season:
         raise RatingsError(f"Fitting needs a season with at least {FEWEST_GAMES} games.")
     sets = []
-    for last in learnt:
-        kind = [one for one in learnt if one.earlier_seasons == last.earlier_seasons]
+    for last in sums_by_season:
+        kind = [one for one in sums_by_season if one.earlier_seasons == last.earlier_seasons]
         fitted = _fit([one for one in kind if one.season <= last.season], used)
         sets.append(as_set(last.season, last.earlier_seasons, *fitted))
     return pl.concat(sets).with_columns(pl.col(pl.Float64).round_sig_figs(DIGITS))
@@ -77,7 +79,7 @@ def _stop(opening: Evidence, played: History, season: str, share: float) -> tupl
     design = adjusted_design(rest)
     evidence = opening if seen.stints.is_empty() else opening.after(seen, season)[0]
     evidence = evidence.including(design.players)
-    terms = evidence.prior(played.players, season) + evidence.court
+    terms = evidence.prior(played.players, season) + evidence.adjustment
     offense, defense = terms[:, evidence.rows(design.players)]
 
     columns, equations = linalg.block_diag(offense, defense), Sums.of(design).equations()
@@ -92,8 +94,8 @@ def _stop(opening: Evidence, played: History, season: str, share: float) -> tupl
 
 
 def _scatter(terms: Floats, weights: Floats) -> Floats:
-    departures = terms - np.average(terms, axis=0, weights=weights)
-    scatter: Floats = departures.T @ (weights[:, None] * departures)
+    deviations = terms - np.average(terms, axis=0, weights=weights)
+    scatter: Floats = deviations.T @ (weights[:, None] * deviations)
     return scatter
 
 
@@ -113,10 +115,10 @@ def _minutes_and_margins(history: History, players: pl.Series) -> tuple[sparse.c
     return matrix, games["margin"].to_numpy().astype(float)
 
 
-def _fit(learnt: Sequence[Lesson], used: Collection[str]) -> tuple[Floats, Floats]:
+def _fit(sums_by_season: Sequence[SeasonSums], used: Collection[str]) -> tuple[Floats, Floats]:
     """Each side's scale and the weights. A forecast is their product, so solve for each in turn."""
-    games = np.sum([one.games for one in learnt], axis=0)
-    sums = games + np.sum([one.stints for one in learnt], axis=0)
+    games = np.sum([one.games for one in sums_by_season], axis=0)
+    sums = games + np.sum([one.stints for one in sums_by_season], axis=0)
     gram, moments = sums[:, :-1], sums[:, -1]
     free = 1 + np.flatnonzero(np.tile([name in used for name in FEATURES], 2))
     penalty = np.eye(len(free))  # holds at zero the weight of a feature that never varies

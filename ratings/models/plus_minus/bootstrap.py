@@ -20,19 +20,19 @@ MOST_BUNDLES = 5_000
 def draw_effects(fit: Ridge, spread: float | Floats, count: int, seed: int) -> Draws:
     """Columns × draws, when each true effect lies about its prior with deviation `spread`."""
     rng = np.random.default_rng(seed)
-    departures = rng.standard_normal((len(fit.effects), count), dtype=np.float32)
-    departures *= np.asarray(spread, dtype=np.float32).reshape(-1, 1)
-    return refit(fit, sampling_pulls(fit, count, rng), departures)
+    deviations = rng.standard_normal((len(fit.effects), count), dtype=np.float32)
+    deviations *= np.asarray(spread, dtype=np.float32).reshape(-1, 1)
+    return refit(fit, resampled_gradients(fit, count, rng), deviations)
 
 
-def refit(fit: Ridge, pulls: Draws, departures: Draws) -> Draws:
+def refit(fit: Ridge, gradients: Draws, deviations: Draws) -> Draws:
     """The effects after each column of `pulls`, with the prior moved by that of `departures`."""
-    draws = fit.solve(pulls + fit.penalty.astype(np.float32)[:, None] * departures)
+    draws = fit.solve(gradients + fit.penalty.astype(np.float32)[:, None] * deviations)
     draws += fit.effects.astype(np.float32)[:, None]
     return draws
 
 
-def sampling_pulls(fit: Ridge, count: int, rng: np.random.Generator) -> Draws:
+def resampled_gradients(fit: Ridge, count: int, rng: np.random.Generator) -> Draws:
     """Columns × draws: how each resample of the games changes X'W(y − fitted)."""
     design = fit.design
     units = design.games if design.game_count >= FEWEST_GAMES else design.stints
@@ -40,9 +40,9 @@ def sampling_pulls(fit: Ridge, count: int, rng: np.random.Generator) -> Draws:
     extra = resample_counts(by_unit.shape[0], count, rng) - np.float32(1)
     players = (by_unit @ design.matrix).T.tocsr().astype(np.float32)
     controls = np.asarray(by_unit @ design.controls, dtype=np.float32).T
-    pulls: Draws = players @ extra
-    pulls -= fit.equations.loadings.T.astype(np.float32) @ (controls @ extra)
-    return pulls
+    gradients: Draws = players @ extra
+    gradients -= fit.equations.loadings.T.astype(np.float32) @ (controls @ extra)
+    return gradients
 
 
 def resample_counts(units: int, count: int, rng: np.random.Generator) -> Draws:

@@ -51,7 +51,7 @@ class _Solved:
 
 
 @dataclass(frozen=True)
-class _Drawing:
+class _DrawOptions:
     intervals: Intervals
     count: int
     seed: int
@@ -101,12 +101,12 @@ def fit(
         seed=seed,
     )
     share = {"lasso": 1.0, "elastic-net": DEFAULT_MIX if mix is None else mix}.get(model, 0.0)
-    drawing = _Drawing(intervals or ("none" if share else "published"), draws, seed)
+    draw_options = _DrawOptions(intervals or ("none" if share else "published"), draws, seed)
     for misplaced, complaint in (
         (penalty is not None and model == "apm", "apm has no penalty"),
         (mix is not None and model != "elastic-net", "Only elastic-net has a mix"),
         (baseline_minutes is not None and model != "apm", "Only apm has a baseline"),
-        (share and drawing.intervals == "published", f"{model} has only sampling intervals"),
+        (share and draw_options.intervals == "published", f"{model} has only sampling intervals"),
     ):
         if misplaced:
             raise RatingsError(f"{complaint}.")
@@ -129,7 +129,7 @@ def fit(
 
     tuning = None
     if model == "apm":
-        solved = _least_squares(design, table, drawing)
+        solved = _least_squares(design, table, draw_options)
     else:
         if penalty is None and not (share or folds):
             penalty = _untuned_penalty(stints, design)
@@ -137,7 +137,9 @@ def fit(
             tuning = cross_validate(design, seed, share, folds or FOLDS)
             penalty = tuning.penalty
         solved = (
-            _net(design, penalty, share, drawing) if share else _ridge(design, penalty, drawing)
+            _net(design, penalty, share, draw_options)
+            if share
+            else _ridge(design, penalty, draw_options)
         )
 
     ratings = rating_columns(solved.effects, qualified, solved.draws)
@@ -150,7 +152,7 @@ def fit(
     table = table.hstack(ratings).sort(
         "rank", "net", "player_id", descending=[False, True, False], nulls_last=True
     )
-    return Fit(table, solved.home_advantage, penalty, tuning, drawing.intervals, drawn)
+    return Fit(table, solved.home_advantage, penalty, tuning, draw_options.intervals, drawn)
 
 
 def _untuned_penalty(stints: pl.DataFrame, design: Design) -> float | None:
@@ -161,36 +163,40 @@ def _untuned_penalty(stints: pl.DataFrame, design: Design) -> float | None:
     return float(DEFAULT_PENALTY * design.weights.mean() / possessions)
 
 
-def _ridge(design: Design, penalty: float, drawing: _Drawing) -> _Solved:
+def _ridge(design: Design, penalty: float, draw_options: _DrawOptions) -> _Solved:
     ridge = fit_ridge(design, penalty)
-    draw = {"published": draw_truth, "sampling": resampled_ridges}.get(drawing.intervals)
-    draws = draw(ridge, drawing.count, drawing.seed) if draw else None
+    draw = {"published": draw_truth, "sampling": resampled_ridges}.get(draw_options.intervals)
+    draws = draw(ridge, draw_options.count, draw_options.seed) if draw else None
     return _Solved(ridge.effects, float(ridge.equations.terms(ridge.effects)[-1]), draws)
 
 
-def _net(design: Design, penalty: float, mix: float, drawing: _Drawing) -> _Solved:
+def _net(design: Design, penalty: float, mix: float, draw_options: _DrawOptions) -> _Solved:
     def refit(resample: Design) -> Floats:
         return elastic_path(Sums.of(resample).equations(), np.array([penalty]), mix)[:, 0]
 
     equations = Sums.of(design).equations()
     effects = elastic_path(equations, np.array([penalty]), mix, exact=True)[:, 0]
     draws = None
-    if drawing.intervals == "sampling":
-        draws = resampled_fits(design, refit, drawing.count, drawing.seed)
+    if draw_options.intervals == "sampling":
+        draws = resampled_fits(design, refit, draw_options.count, draw_options.seed)
     return _Solved(effects, float(equations.terms(effects)[-1]), draws)
 
 
-def _least_squares(design: Design, table: pl.DataFrame, drawing: _Drawing) -> _Solved:
+def _least_squares(design: Design, table: pl.DataFrame, draw_options: _DrawOptions) -> _Solved:
     """With nobody in the baseline, zero is the average player."""
     rated, has_baseline = ~table["baseline"].to_numpy(), table["baseline"].any()
     if not has_baseline:
         rated[table["minutes"].arg_max()] = False
     solved = fit_least_squares(design.among(rated), table["name"].filter(rated))
     columns = [solved.effects[:, None]]
-    if drawing.intervals == "published":
-        columns.append(draw_effects(solved, 0.0, drawing.count, drawing.seed).astype(float))
-    elif drawing.intervals == "sampling":
-        columns.append(resampled_ridges(solved, drawing.count, drawing.seed).astype(float))
+    if draw_options.intervals == "published":
+        columns.append(
+            draw_effects(solved, 0.0, draw_options.count, draw_options.seed).astype(float)
+        )
+    elif draw_options.intervals == "sampling":
+        columns.append(
+            resampled_ridges(solved, draw_options.count, draw_options.seed).astype(float)
+        )
     found = np.hstack(columns)
     everyone = np.zeros((design.sides, len(rated), found.shape[1]))
     everyone[:, rated] = found.reshape(design.sides, -1, found.shape[1])

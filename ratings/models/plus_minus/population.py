@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from .bootstrap import FEWEST_GAMES, refit, sampling_pulls
+from .bootstrap import FEWEST_GAMES, refit, resampled_gradients
 from .design import Design, Floats
 from .ridge import Draws, Ridge, solve_ridge
 
@@ -20,15 +20,15 @@ from .ridge import Draws, Ridge, solve_ridge
 USUAL_SLOPES = {2: [1.3, 0.1], 1: [1.4]}  # for a standard deviation of playing time
 USUAL_SPREADS = {2: [2.0, 1.7], 1: [2.6]}  # among players with the same playing time
 # How far a league may be from the usual: about twice as far as NBA seasons are from each other.
-SLOPE_DOUBT = 0.6
-CURVATURE_DOUBT = 0.3
-SPREAD_DOUBT = 0.2  # in its logarithm
+SLOPE_SD = 0.6
+CURVATURE_SD = 0.3
+SPREAD_SD = 0.2  # in its logarithm
 SPREAD_FACTORS = np.geomspace(0.25, 8, 101)
 # Student's degrees of freedom. Long tails let a very different league, or a star, be believed.
 LEAGUE_TAILS = 4
 TALENT_TAILS = 5
 PROBES = 128  # simulated leagues, which show how the ratings look under each slope and spread
-PENALTY_REACH = 4  # the draws' penalty stays within this factor of the estimates'
+PENALTY_RANGE = 4  # the draws' penalty stays within this factor of the estimates'
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ def draw_truth(fit: Ridge, count: int, seed: int) -> Draws:
     rng = np.random.default_rng(seed)
     design, players, made = fit.design, len(fit.design.players), max(count, PROBES)
     usual = np.repeat(USUAL_SPREADS[design.sides], players)
-    pulls = sampling_pulls(fit, made, rng)
+    gradients = resampled_gradients(fit, made, rng)
     talent = rng.standard_normal((design.sides, players, made), np.float32)
     talent -= talent.mean(axis=1, keepdims=True)
     probes = _Probes(
-        noise=fit.solve(pulls[:, :PROBES]).astype(float),
+        noise=fit.solve(gradients[:, :PROBES]).astype(float),
         signal=_shrunk(fit, usual[:, None] * talent[..., :PROBES].reshape(-1, PROBES)),
     )
 
@@ -63,12 +63,12 @@ def draw_truth(fit: Ridge, count: int, seed: int) -> Draws:
     spreads = usual * np.sqrt(1 + excess / TALENT_TAILS)
 
     talent *= factors.astype(np.float32)[:, None]
-    departures = talent.reshape(pulls.shape) * spreads.astype(np.float32)[:, None]
+    deviations = talent.reshape(gradients.shape) * spreads.astype(np.float32)[:, None]
     slope_errors = rng.multivariate_normal(0 * slopes, covariance, made, method="cholesky")
-    departures += trends.astype(np.float32) @ slope_errors.T.astype(np.float32)
+    deviations += trends.astype(np.float32) @ slope_errors.T.astype(np.float32)
     penalty = _best_penalty(fit, widening * spreads**2)
     centre = solve_ridge(design, fit.equations, penalty, trends @ slopes)
-    return refit(centre, pulls[:, :count], departures[:, :count])
+    return refit(centre, gradients[:, :count], deviations[:, :count])
 
 
 def playing_time_trends(design: Design) -> Floats:
@@ -91,19 +91,21 @@ def _shrunk(fit: Ridge, truth: Floats) -> Floats:
 def _slopes(fit: Ridge, trends: Floats, probes: _Probes) -> tuple[Floats, Floats]:
     """The mean and covariance of the slopes, given how the estimates follow the trends."""
     usual = np.ravel([(slope, 0) for slope in USUAL_SLOPES[fit.design.sides]])
-    doubt = np.diag([SLOPE_DOUBT**2, CURVATURE_DOUBT**2] * fit.design.sides)
+    prior_covariance = np.diag([SLOPE_SD**2, CURVATURE_SD**2] * fit.design.sides)
     response = trends.T @ _shrunk(fit, trends)
-    variation = response @ doubt @ response.T + np.cov(trends.T @ (probes.noise + probes.signal))
-    gain = doubt @ response.T @ np.linalg.pinv(variation, rtol=1e-8, hermitian=True)
+    variation = response @ prior_covariance @ response.T + np.cov(
+        trends.T @ (probes.noise + probes.signal)
+    )
+    gain = prior_covariance @ response.T @ np.linalg.pinv(variation, rtol=1e-8, hermitian=True)
     surprise = trends.T @ fit.effects - response @ usual
-    return usual + gain @ surprise, doubt - gain @ response @ doubt
+    return usual + gain @ surprise, prior_covariance - gain @ response @ prior_covariance
 
 
 def _spread_factors(
     design: Design, unexplained: Floats, probes: _Probes, count: int, rng: np.random.Generator
 ) -> Floats:
     """Sides × draws of the league's spread over the usual, given how far the estimates scatter."""
-    distances = np.log(SPREAD_FACTORS) / SPREAD_DOUBT
+    distances = np.log(SPREAD_FACTORS) / SPREAD_SD
     drawn = []
     for rows in np.split(np.arange(len(unexplained)), design.sides):
         belief = -(LEAGUE_TAILS + 1) / 2 * np.log1p(distances**2 / LEAGUE_TAILS)
@@ -124,5 +126,5 @@ def _best_penalty(fit: Ridge, variances: Floats) -> Floats:
     """Noise over talent. Draws at any penalty cover on average; these cover the leaders too."""
     weights = fit.design.weights
     best = np.mean(fit.errors[weights > 0] ** 2 / weights[weights > 0]) / variances
-    penalty: Floats = np.clip(best, fit.penalty / PENALTY_REACH, fit.penalty * PENALTY_REACH)
+    penalty: Floats = np.clip(best, fit.penalty / PENALTY_RANGE, fit.penalty * PENALTY_RANGE)
     return penalty

@@ -65,9 +65,9 @@ class _Refitter:
         self.weights = design.weights.astype(np.float32)[:, None]
         self.residuals = fit.residuals.astype(np.float32)[:, None]
         self.penalty = np.r_[fit.penalty, terms].astype(np.float32)[:, None]
-        self.slack = np.r_[fit.penalty * (fit.effects - fit.prior), terms].astype(np.float32)[
-            :, None
-        ]
+        self.penalty_gradient = np.r_[fit.penalty * (fit.effects - fit.prior), terms].astype(
+            np.float32
+        )[:, None]
         # The inverse of the full fit's whole system, from its part with the terms solved for.
         lift = np.vstack([np.eye(len(fit.effects)), -loadings])
         half = linalg.solve_triangular(fit.factor, lift.T, lower=True, check_finite=False)
@@ -78,7 +78,7 @@ class _Refitter:
 
     def refit(self, counts: Draws) -> Draws:
         weights = counts * self.weights
-        residual = self.rows.T @ (counts * self.residuals) - self.slack
+        residual = self.rows.T @ (counts * self.residuals) - self.penalty_gradient
         change, direction = np.zeros_like(residual), self.inverse @ residual
         size = first = _dots(residual, direction)
         for _ in range(MOST_STEPS):
@@ -90,10 +90,10 @@ class _Refitter:
                 return refits
             fitted = self.rows @ direction
             fitted *= weights
-            pull = self.rows.T @ fitted + self.penalty * direction
-            step = _ratio(size, _dots(direction, pull), unsolved)
+            product = self.rows.T @ fitted + self.penalty * direction
+            step = _ratio(size, _dots(direction, product), unsolved)
             change += step * direction
-            residual -= step * pull
+            residual -= step * product
             ahead = self.inverse @ residual
             size, last = _dots(residual, ahead), size
             direction = ahead + _ratio(size, last, unsolved) * direction

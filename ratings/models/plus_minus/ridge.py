@@ -46,9 +46,9 @@ class Ridge:
     def _single_factor(self) -> Draws:
         return self.factor.astype(np.float32)
 
-    def solve(self, pulls: Draws) -> Draws:
+    def solve(self, gradients: Draws) -> Draws:
         """How far the effects move when each column of `pulls` is added to the moments."""
-        return linalg.cho_solve((self._single_factor, True), pulls, check_finite=False)
+        return linalg.cho_solve((self._single_factor, True), gradients, check_finite=False)
 
 
 def fit_ridge(design: Design, penalty: float | Floats, prior: float | Floats = 0.0) -> Ridge:

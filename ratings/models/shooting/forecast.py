@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from ...court.rolling import STATS
+from ...stints.rolling import STATS
 from .league import LIMITS, PLAIN
 from .normal import Floats
 from .records import LAGS

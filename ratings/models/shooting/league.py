@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ...court.rolling import STATS
+from ...stints.rolling import STATS
 from .records import SHOTS
 from .shrinkage import MIN_PLAYERS, Prior, talent_prior
 
@@ -21,29 +21,29 @@ PLAIN = {"fg3": Prior(0.35, 0.03**2), "fg2": Prior(0.5, 0.05**2), "ft": Prior(0.
 
 def season_priors(lines: pl.DataFrame, earlier: dict[str, Prior]) -> dict[str, Prior]:
     """μ and τ² of one season's games, leaning on `earlier` until there are enough of them."""
-    lean = leaning(lines)
+    share = earlier_share(lines)
     shots = lines.group_by("player_id").agg(pl.col(SHOTS).sum()).sort("player_id")
     priors = {}
     for stat in STATS:
         table = shots.select(made=f"{stat}m", attempts=f"{stat}a").filter(pl.col("attempts") > 0)
         before = earlier[stat]
         own = talent_prior(table).variance if table.height >= MIN_PLAYERS else before.variance
-        variance = own + lean * (before.variance - own)
+        variance = own + share * (before.variance - own)
         priors[stat] = Prior(
-            steady_mean(table, before.mean, lean),
+            padded_mean(table, before.mean, share),
             max(variance, LEAST_VARIANCE_SHARE * before.variance),
         )
     return priors
 
 
-def leaning(lines: pl.DataFrame) -> float:
+def earlier_share(lines: pl.DataFrame) -> float:
     """How much a season still leans on earlier ones: from 1 before it starts to 0."""
     return max(0.0, 1 - lines["game_id"].n_unique() / ENOUGH_GAMES)
 
 
-def steady_mean(table: pl.DataFrame, earlier: float, lean: float) -> float:
+def padded_mean(table: pl.DataFrame, earlier: float, share: float) -> float:
     """All `made` over all `attempts`, padded with the earlier mean."""
-    padding = lean * MEAN_PADDING
+    padding = share * MEAN_PADDING
     made, attempts = float(table["made"].sum()), float(table["attempts"].sum())
     mean = (made + padding * earlier) / (attempts + padding) if attempts else earlier
     return min(max(mean, LIMITS[0]), LIMITS[1])

@@ -30,14 +30,14 @@ def project(
     records: pl.DataFrame, stat: str, forecast: tuple[Floats, Floats], model: dict[str, Weights]
 ) -> pl.DataFrame:
     """A row for each record. Where no games are left, the intervals are null."""
-    outlook = _outlook(records, stat, forecast, model["attempts"])
-    percentage, makes = _percentage_terms(outlook), _makes_terms(outlook)
-    estimate, error = outlook["estimate"].to_numpy(), percentage["error"].to_numpy()
-    expected = outlook["expected"].to_numpy()
+    expectations = _expectations(records, stat, forecast, model["attempts"])
+    percentage, makes = _percentage_terms(expectations), _makes_terms(expectations)
+    estimate, error = expectations["estimate"].to_numpy(), percentage["error"].to_numpy()
+    expected = expectations["expected"].to_numpy()
     low, high = (combine(makes, model[f"makes_{end}"]).clip(0) ** 2 for end in ("low", "high"))
     below, above = (combine(percentage, model[f"percentage_{end}"]) for end in ("low", "high"))
     made, games_left = pl.col(f"{stat}m"), pl.col("games_left")
-    return outlook.select(
+    return expectations.select(
         "games_left",
         "rest_attempts",
         rest_percentage="estimate",
@@ -57,12 +57,12 @@ def fit(examples: pl.DataFrame, stat: str, forecast: tuple[Floats, Floats]) -> d
     games_left = examples["games_left"].to_numpy().astype(float)
     terms = _attempt_terms(examples, stat)
     model = {"attempts": regression.poisson(terms, shots, games_left, PLAIN["attempts"])}
-    outlook = _outlook(examples, stat, forecast, model["attempts"])
+    expectations = _expectations(examples, stat, forecast, model["attempts"])
     shot, estimate = shots > 0, forecast[0][shots > 0]
     targets: dict[str, tuple[pl.DataFrame, Floats, Bounds]] = {
-        "makes": (_makes_terms(outlook), np.sqrt(made), (0.0, np.inf)),
+        "makes": (_makes_terms(expectations), np.sqrt(made), (0.0, np.inf)),
         "percentage": (
-            _percentage_terms(outlook).filter(shot),
+            _percentage_terms(expectations).filter(shot),
             made[shot] / shots[shot] - estimate,
             (-estimate, 1 - estimate),
         ),
@@ -120,7 +120,7 @@ def _attempt_terms(records: pl.DataFrame, stat: str) -> pl.DataFrame:
     return records.select(**terms, **early, ageing="ageing")
 
 
-def _outlook(
+def _expectations(
     records: pl.DataFrame, stat: str, forecast: tuple[Floats, Floats], weights: Weights
 ) -> pl.DataFrame:
     rate = np.exp(combine(_attempt_terms(records, stat), weights))
@@ -133,11 +133,11 @@ def _outlook(
     )
 
 
-def _percentage_terms(outlook: pl.DataFrame) -> pl.DataFrame:
+def _percentage_terms(expectations: pl.DataFrame) -> pl.DataFrame:
     estimate = pl.col("estimate")
     luck = estimate * (1 - estimate) / (pl.col("rest_attempts") + 1)
     error = (luck + pl.col("variance")).sqrt()
-    return outlook.select(
+    return expectations.select(
         error=error,
         few_attempts=error**2,
         lopsided=error * (estimate - 0.5),
@@ -149,9 +149,9 @@ def _percentage_terms(outlook: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _makes_terms(outlook: pl.DataFrame) -> pl.DataFrame:
+def _makes_terms(expectations: pl.DataFrame) -> pl.DataFrame:
     expected, left = pl.col("expected").sqrt(), pl.col("season_left")
-    return outlook.select(
+    return expectations.select(
         level=pl.lit(1.0),
         expected=expected,
         small=expected.sqrt(),

@@ -4,9 +4,9 @@ from datetime import date
 
 import polars as pl
 
-from ...court.rolling import STATS
 from ...history import History
 from ...league import season_length, seasons_before, start_year
+from ...stints.rolling import STATS
 
 # Older seasons are ignored: twice as many forecast hardly better.
 SEASONS_USED = 4
@@ -98,7 +98,7 @@ def records(
     )
 
 
-def less_unseen(known: pl.DataFrame, history: History) -> pl.DataFrame:
+def less_missing_games(known: pl.DataFrame, history: History) -> pl.DataFrame:
     """`known` with fewer `games_left` for teams whose finished games have no lines."""
     unseen = history.left_out.join(history.player_games, on="game_id", how="anti")
     teams = pl.concat([unseen["home_team_id"], unseen["away_team_id"]]).drop_nulls()

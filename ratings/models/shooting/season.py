@@ -5,18 +5,18 @@ from datetime import date
 
 import polars as pl
 
-from ...court.rolling import STATS, span_totals
 from ...errors import RatingsError
 from ...history import History
-from . import forecast, league, learning, projection
+from ...stints.rolling import STATS, span_totals
+from . import forecast, league, projection, training
 from .normal import Floats, interval, shrunk_percentage
-from .records import earlier_lines, less_unseen, past_records, records
+from .records import earlier_lines, less_missing_games, past_records, records
 from .regression import Weights
 from .shrinkage import Prior
 
 
 @dataclass(frozen=True)
-class Earlier:
+class ShootingPriors:
     """What earlier seasons tell: μ and τ², the fitted weights, and each player's record."""
 
     priors: pl.DataFrame
@@ -33,15 +33,17 @@ class Shooting:
     projections: pl.DataFrame
 
 
-def prepare(earlier: History, season: str) -> Earlier:
+def prepare(earlier: History, season: str) -> ShootingPriors:
     """Learn from the regular seasons before `season`. Any other games are ignored."""
     lines = earlier_lines(earlier.player_games, season)
-    learned = learning.learn_for(season, lines, earlier.players)
-    return Earlier(
-        pl.DataFrame([{"stat": stat, **prior._asdict()} for stat, prior in learned.priors.items()]),
+    parameters = training.parameters_for(season, lines, earlier.players)
+    return ShootingPriors(
+        pl.DataFrame(
+            [{"stat": stat, **prior._asdict()} for stat, prior in parameters.priors.items()]
+        ),
         pl.DataFrame(
             {"stat": stat, "part": part, "term": term, "weight": weight}
-            for stat, model in learned.models.items()
+            for stat, model in parameters.models.items()
             for part, weights in model.items()
             for term, weight in weights.items()
         ),
@@ -49,7 +51,7 @@ def prepare(earlier: History, season: str) -> Earlier:
     )
 
 
-def rate(history: History, earlier: Earlier, as_of: date) -> Shooting:
+def rate(history: History, earlier: ShootingPriors, as_of: date) -> Shooting:
     """Estimates for every span, and projections, from one regular season's games up to `as_of`.
 
     A player whose team has no games left has no projection.
@@ -83,24 +85,24 @@ def project_shooting(
     )
 
 
-def _rate(history: History, earlier: Earlier, as_of: date) -> Shooting:
+def _rate(history: History, earlier: ShootingPriors, as_of: date) -> Shooting:
     history = history.until(as_of)
     lines = history.player_games
     if lines.is_empty():
         raise RatingsError(f"There are no games to rate up to {as_of}.")
     before = {stat: Prior(*prior) for stat, *prior in earlier.priors.iter_rows()}
-    now, lean = league.season_priors(lines, before), league.leaning(lines)
+    now, share = league.season_priors(lines, before), league.earlier_share(lines)
     spans = span_totals(lines, as_of).partition_by("stat", "span", as_dict=True)
     estimates, priors, projections = [], [], []
 
     for (stat, span), totals in spans.items():
         # A short span cannot tell talent from luck, so every span takes the season's τ².
-        prior = Prior(league.steady_mean(totals, before[stat].mean, lean), now[stat].variance)
+        prior = Prior(league.padded_mean(totals, before[stat].mean, share), now[stat].variance)
         made, attempts = totals["made"].to_numpy(), totals["attempts"].to_numpy()
         estimates.append(_estimates(totals, *shrunk_percentage(made, attempts, *prior)))
         priors.append((stat, span, *prior))
 
-    known = less_unseen(records(lines, earlier.past, history.players, as_of), history)
+    known = less_missing_games(records(lines, earlier.past, history.players, as_of), history)
     described = forecast.describe(known, now)
     for stat in STATS:
         model, mean = _model(earlier.weights, stat), now[stat].mean

@@ -2,15 +2,15 @@
 
 import polars as pl
 
-from ...court.rolling import STATS
 from ...errors import RatingsError
 from ...league import USUAL_SEASON_GAMES
+from ...stints.rolling import STATS
 from . import league, projection
 from .checks import numbers, refuse, require_columns, shots
-from .learning import defaults
 from .normal import shrunk_percentage
 from .regression import Weights
 from .shrinkage import Prior
+from .training import defaults
 
 # The weights were learned on NBA players and say nothing of volumes far beyond theirs.
 MOST_A_GAME = 50
@@ -39,7 +39,7 @@ def project_totals(
         season_left=1 - pl.col("team_games") / season_games,
     )
     earlier = defaults().priors[stat]
-    mean = league.steady_mean(totals.select(made=made, attempts=attempts), earlier.mean, 1)
+    mean = league.padded_mean(totals.select(made=made, attempts=attempts), earlier.mean, 1)
     forecast = shrunk_percentage(made, attempts, mean, earlier.variance)
     model = defaults().totals_models[stat]
     return table.with_columns(projection.project(_records(totals, stat), stat, forecast, model))

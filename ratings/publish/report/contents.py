@@ -10,8 +10,8 @@ import duckdb
 from ...resources import sql
 from ...warehouse.connection import Connection, rows, value
 from ..cautions import EARLY_SEASON_GAMES
-from ..gaps import Gap, read_gaps
-from .stamp import Stamp, snapshot_of
+from ..missing_games import MissingGame, read_missing_games
+from .snapshot_key import SnapshotKey, snapshot_of
 
 Row = dict[str, Any]
 
@@ -20,7 +20,7 @@ LEADERS = {"rapm": 10, "forecast": 5}
 MOVERS = 5
 STREAKS = 4
 FOLLOWED = 24
-GAPS = 8
+MISSING_GAMES = 8
 
 FIRST_REPORT_DAYS = 7  # how far back moves go for a reader with no report this season
 STREAK_DAYS = 14
@@ -62,13 +62,13 @@ class Report:
     moves: Moves | None
     streaks: Streaks
     followed: Followed | None
-    gaps: list[Gap]
-    more_gaps: int
+    missing_games: list[MissingGame]
+    more_missing: int
 
 
 def read_report(
     con: Connection,
-    last_report: Stamp | None = None,
+    last_report: SnapshotKey | None = None,
     teams: Sequence[str] = (),
     players: Sequence[str | int] = (),
 ) -> Report:
@@ -76,7 +76,11 @@ def read_report(
     [snapshot] = rows(con, "FROM current_snapshot")
     board = rows(con, "FROM leaderboard ORDER BY rank NULLS LAST, net DESC, player_id")
     boards = {model: [row for row in board if row["model"] == model] for model in LEADERS}
-    gaps = [gap for gap in read_gaps(con, snapshot["season"]) if gap.season_type == "regular"]
+    missing_games = [
+        game
+        for game in read_missing_games(con, snapshot["season"])
+        if game.season_type == "regular"
+    ]
     return Report(
         snapshot=snapshot,
         simulated=bool(value(con, "SELECT simulated FROM league")),
@@ -88,12 +92,12 @@ def read_report(
         moves=_moves(con, snapshot, last_report),
         streaks=_streaks(con),
         followed=_followed(con, boards["rapm"], teams, players) if teams or players else None,
-        gaps=gaps[:GAPS],
-        more_gaps=len(gaps[GAPS:]),
+        missing_games=missing_games[:MISSING_GAMES],
+        more_missing=len(missing_games[MISSING_GAMES:]),
     )
 
 
-def _moves(con: Connection, snapshot: Row, last_report: Stamp | None) -> Moves | None:
+def _moves(con: Connection, snapshot: Row, last_report: SnapshotKey | None) -> Moves | None:
     seen = snapshot_of(con, last_report, snapshot["season"]) if last_report else None
     start = seen or value(con, sql("report/earlier_snapshot"), days=FIRST_REPORT_DAYS)
     if start is None:

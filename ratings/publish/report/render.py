@@ -14,18 +14,18 @@ NAME_CHARACTERS = 40
 
 
 @dataclass(frozen=True)
-class Letter:
+class Message:
     subject: str
     text: str
     html: str
 
 
-def render_report(report: Report, site_url: str | None) -> Letter:
+def render_report(report: Report, site_url: str | None) -> Message:
     text, html = (
         _templates().get_template(name).render(vars(report), site=site_root(site_url))
         for name in ("report.txt.j2", "report.html.j2")
     )
-    return Letter(
+    return Message(
         _subject(report), text, css_inline.inline(html, keep_classes=False, minify_css=True)
     )
 

@@ -16,7 +16,7 @@ RECENT_GAMES = 100
 
 
 def write_methods(site: Site) -> None:
-    curve = site.edition.read("tuning_curve")
+    curve = site.data.read("tuning_curve")
     site.write(
         "methods.html",
         "site/methods.html",
@@ -26,13 +26,13 @@ def write_methods(site: Site) -> None:
 
 
 def write_data(site: Site) -> None:
-    edition = site.edition
-    [recent] = rows(frames.read(edition.con, sql("health/recent_games"), games=RECENT_GAMES))
+    data = site.data
+    [recent] = rows(frames.read(data.con, sql("health/recent_games"), games=RECENT_GAMES))
     site.write(
         "data.html",
         "site/data.html",
-        left_out=edition.left_out,
-        seasons=rows(edition.read("seasons")),
+        left_out=data.left_out,
+        seasons=rows(data.read("seasons")),
         recent=recent,
         match_rate=recent.matched / recent.compared if recent.compared else None,
         tables=TABLES,

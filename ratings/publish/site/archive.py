@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ..catalog import MODELS
+from ..labels import MODELS
 from .boards import teams_in
-from .edition import rating_axis, with_bars
+from .data import rating_axis, with_bars
 from .rows import Row, rows, rows_by
 from .writer import Site
 
@@ -24,9 +24,9 @@ class Month(NamedTuple):
 
 
 def write(site: Site) -> None:
-    snapshots = site.edition.snapshots
+    snapshots = site.data.snapshots
     for snapshot in rows(snapshots):
-        if not site.reuse(snapshot.page, snapshot.created_at, snapshot.standing):
+        if not site.reuse(snapshot.page, snapshot.created_at, snapshot.is_preferred):
             ratings = _ratings(site, snapshot).drop_nulls("rank")
             site.write(
                 snapshot.page,
@@ -38,18 +38,18 @@ def write(site: Site) -> None:
     finals = rows(snapshots.filter("ends_past_season"))
     for snapshot in finals:
         _write_final_boards(site, snapshot)
-    standing = rows_by(snapshots.filter("standing").reverse(), "season")
+    preferred = rows_by(snapshots.filter("is_preferred").reverse(), "season")
     site.write(
         "archive/index.html",
         "site/archive.html",
-        seasons={season: _months(nights[::-1]) for season, nights in standing.items()},
+        seasons={season: _months(nights[::-1]) for season, nights in preferred.items()},
         finals={snapshot.season: snapshot for snapshot in finals},
-        replaced=rows_by(snapshots.filter(~pl.col("standing")).reverse(), "season"),
+        replaced=rows_by(snapshots.filter(~pl.col("is_preferred")).reverse(), "season"),
     )
 
 
 def write_feed(site: Site) -> None:
-    latest = site.edition.snapshots.filter("standing").tail(FEED_ENTRIES).reverse()
+    latest = site.data.snapshots.filter("is_preferred").tail(FEED_ENTRIES).reverse()
     leaders = _read(site, latest["snapshot_id"].to_list(), worst_rank=FEED_LEADERS)
     site.write(
         "feed.xml",
@@ -83,7 +83,7 @@ def _ratings(site: Site, snapshot: Row) -> pl.DataFrame:
 
 
 def _read(site: Site, ids: list[int], worst_rank: int | None = None) -> pl.DataFrame:
-    return site.edition.read(
+    return site.data.read(
         "archived_ratings", ids=ids, first=min(ids), last=max(ids), worst_rank=worst_rank
     )
 

@@ -2,17 +2,17 @@
 
 import polars as pl
 
-from ..catalog import MODELS
+from ..labels import MODELS
 from .rows import rows_by
 from .writer import Site
 
 
 def write(site: Site) -> None:
-    edition = site.edition
-    ratings = rows_by(edition.ratings, "model")
+    data = site.data
+    ratings = rows_by(data.ratings, "model")
     for model in MODELS:
-        board = {"model": model, "ratings": ratings[model.key], "axis": edition.rating_axis}
-        site.write(model.page, "site/board.html", **board, teams=teams_in(edition.leaderboard))
+        board = {"model": model, "ratings": ratings[model.key], "axis": data.rating_axis}
+        site.write(model.page, "site/board.html", **board, teams=teams_in(data.leaderboard))
         site.write(model.markdown, "markdown/board.md", **board)
 
 

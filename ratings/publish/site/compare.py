@@ -15,24 +15,24 @@ from .writer import Site
 
 
 def write(site: Site) -> None:
-    edition = site.edition
-    ratings = row_by(edition.leaderboard.select("player_id", "model", "net"), "player_id", "model")
-    team_of = dict(edition.players.select("player_id", "team_id").iter_rows())
+    data = site.data
+    ratings = row_by(data.leaderboard.select("player_id", "model", "net"), "player_id", "model")
+    team_of = dict(data.players.select("player_id", "team_id").iter_rows())
     teams: defaultdict[int, defaultdict[int, dict[str, object]]]
     teams = defaultdict(lambda: defaultdict(dict))
-    for model, draws in edition.draws.items():
+    for model, draws in data.draws.items():
         for player_id, hundredths in zip(draws.player_ids.tolist(), draws.hundredths, strict=True):
             teams[team_of[player_id]][player_id][model] = {
                 "net": ratings[player_id, model].net,
                 "draws": b64encode(hundredths.tobytes()).decode(),
             }
-    stamp = f"{edition.snapshot.as_of}-v{edition.snapshot.version}"
+    stamp = f"{data.snapshot.as_of}-v{data.snapshot.version}"
     for team_id, players in teams.items():
         script = f'receiveDraws("{stamp}", {json.dumps(players)});\n'
         site.path(f"draws/{team_id}.js").write_text(script, encoding="ascii")
     label = pl.format("{} ({})", "name", "team")
     numbered = pl.format("{} {}", label, "player_id")
-    choices = edition.players.with_columns(
+    choices = data.players.with_columns(
         label=pl.when(label.is_unique()).then(label).otherwise(numbered)
     )
     site.write("compare.html", "site/compare.html", players=rows(choices), stamp=stamp)

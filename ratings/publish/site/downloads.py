@@ -13,7 +13,7 @@ TABLES = {
 
 def write(site: Site) -> None:
     for name in TABLES:
-        table = getattr(site.edition, name).with_columns(simulated=site.edition.simulated)
+        table = getattr(site.data, name).with_columns(simulated=site.data.simulated)
         for_spreadsheets(table).write_csv(site.path(f"downloads/{name}.csv"))
         table.write_json(site.path(f"downloads/{name}.json"))
         table.write_parquet(site.path(f"downloads/{name}.parquet"))

@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
 
 from .. import cautions, formats
-from ..catalog import MODELS, SPANS, STATS
+from ..labels import MODELS, SPANS, STATS
 from . import charts
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import polars as pl
 
-from ..catalog import STATS
+from ..labels import STATS
 from . import charts
-from .edition import Edition
+from .data import SiteData
 from .rows import Row, row_by
 from .shooting import percentage_axis
 
@@ -28,12 +28,12 @@ class Histories:
     shooting: dict[Any, Row]  # By player and stat.
 
 
-def trace_histories(edition: Edition) -> Histories:
-    ratings = _history(edition, "rating_history", RATING_POINTS)
-    estimates = _history(edition, "shooting_history", SHOOTING_POINTS)
-    raws = edition.read("raw_shooting", season=edition.season, as_of=edition.snapshot.as_of)
-    rating_dates = charts.calendar(ratings["as_of"][0], edition.snapshot.as_of)
-    shooting_dates = charts.calendar(edition.snapshot.season_began, edition.snapshot.as_of)
+def trace_histories(data: SiteData) -> Histories:
+    ratings = _history(data, "rating_history", RATING_POINTS)
+    estimates = _history(data, "shooting_history", SHOOTING_POINTS)
+    raws = data.read("raw_shooting", season=data.season, as_of=data.snapshot.as_of)
+    rating_dates = charts.calendar(ratings["as_of"][0], data.snapshot.as_of)
+    shooting_dates = charts.calendar(data.snapshot.season_began, data.snapshot.as_of)
 
     x = rating_dates.place("as_of")
     y = charts.covering(ratings["low"], ratings["high"], label=charts.RATING, ticks=5).upright()
@@ -43,7 +43,7 @@ def trace_histories(edition: Edition) -> Histories:
     axes, shooting_traces = {}, []
     x, by = shooting_dates.place("as_of"), ["player_id", "stat"]
     for stat in STATS:
-        axis = axes[stat] = percentage_axis(edition.shooting.filter(stat=stat)).upright()
+        axis = axes[stat] = percentage_axis(data.shooting.filter(stat=stat)).upright()
         bands = map(axis.place, ("low", "estimate", "high"))
         raw_lines = (
             raws.filter(stat=stat)
@@ -64,10 +64,10 @@ def trace_histories(edition: Edition) -> Histories:
     )
 
 
-def _history(edition: Edition, query: str, points: int) -> pl.DataFrame:
+def _history(data: SiteData, query: str, points: int) -> pl.DataFrame:
     """Rows from evenly spaced snapshots of the season, ending with the current one."""
-    season = edition.snapshots.filter("standing", season=edition.season)
+    season = data.snapshots.filter("is_preferred", season=data.season)
     shown = season.reverse().gather_every(math.ceil(season.height / points)).reverse()
     ids = shown["snapshot_id"].to_list()
-    found = edition.read(query, ids=ids, first=min(ids), last=max(ids))
+    found = data.read(query, ids=ids, first=min(ids), last=max(ids))
     return shown.select("snapshot_id", "as_of").join(found, on="snapshot_id", maintain_order="left")

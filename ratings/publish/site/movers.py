@@ -21,12 +21,12 @@ class Period(NamedTuple):
 
 
 def write(site: Site) -> None:
-    edition = site.edition
+    data = site.data
     periods: list[Period] = []
     for days, title in PERIODS.items():
-        if days == 0 and edition.snapshot.version == 1:
+        if days == 0 and data.snapshot.version == 1:
             continue
-        moves = edition.read("movers", days=days)
+        moves = data.read("movers", days=days)
         if not (moves["change"] != 0).any():
             continue
         since = moves["from_date"][0]

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ..catalog import SPANS
+from ..labels import SPANS
 from .draws import rank_chances
 from .histories import trace_histories
 from .rows import row_by, rows, rows_by
@@ -10,38 +10,38 @@ from .writer import Site
 
 
 def write(site: Site) -> None:
-    edition = site.edition
-    finals = edition.snapshots.filter("ends_past_season")
-    careers = edition.read("past_seasons", ids=finals["snapshot_id"].to_list())
+    data = site.data
+    finals = data.snapshots.filter("ends_past_season")
+    careers = data.read("past_seasons", ids=finals["snapshot_id"].to_list())
     _write_current(site, careers)
     _write_former(site, careers)
 
 
 def _write_current(site: Site, careers: pl.DataFrame) -> None:
-    edition = site.edition
-    ranked = edition.leaderboard.drop_nulls("rank")
+    data = site.data
+    ranked = data.leaderboard.drop_nulls("rank")
     everyone = {
-        "ratings": row_by(edition.ratings, "player_id", "model"),
-        "axis": edition.rating_axis,
-        "histories": trace_histories(edition),
+        "ratings": row_by(data.ratings, "player_id", "model"),
+        "axis": data.rating_axis,
+        "histories": trace_histories(data),
         "rank_chances": {
             model: rank_chances(draws, ranked.filter(model=model)["player_id"])
-            for model, draws in edition.draws.items()
+            for model, draws in data.draws.items()
         },
-        "shooting": rows_by(_with_attempts(edition.shooting), "player_id", "stat"),
-        "projections": row_by(edition.projections, "player_id", "stat"),
-        "teams": row_by(edition.teams, "team_id"),
-        "lineup_axis": edition.lineups.axis,
+        "shooting": rows_by(_with_attempts(data.shooting), "player_id", "stat"),
+        "projections": row_by(data.projections, "player_id", "stat"),
+        "teams": row_by(data.teams, "team_id"),
+        "lineup_axis": data.lineups.axis,
     }
-    on_off = rows_by(edition.on_off, "player_id")
-    past = rows_by(careers.join(edition.players, on="player_id", how="semi"), "player_id")
-    for player in rows(edition.players):
+    on_off = rows_by(data.on_off, "player_id")
+    past = rows_by(careers.join(data.players, on="player_id", how="semi"), "player_id")
+    for player in rows(data.players):
         site.write(
             f"players/{player.player_id}.html",
             "site/player.html",
             player=player,
             on_off=on_off[player.player_id],
-            lineups=edition.lineups.of_player[player.player_id],
+            lineups=data.lineups.of_player[player.player_id],
             past_seasons=past[player.player_id],
             **everyone,
         )
@@ -55,10 +55,10 @@ def _with_attempts(shooting: pl.DataFrame) -> pl.DataFrame:
 
 def _write_former(site: Site, careers: pl.DataFrame) -> None:
     """These pages are dated by the player's last snapshot, so they change only if that does."""
-    edition = site.edition
-    former = edition.read("ever_rated").join(edition.players, on="player_id", how="anti")
+    data = site.data
+    former = data.read("ever_rated").join(data.players, on="player_id", how="anti")
     finals = careers.group_by("player_id").agg(finals=pl.col("snapshot_id").unique().sort())
-    snapshots = row_by(edition.snapshots, "snapshot_id")
+    snapshots = row_by(data.snapshots, "snapshot_id")
     for player in rows(former.join(finals, on="player_id", how="left").sort("player_id")):
         name = f"players/{player.player_id}.html"
         last = snapshots[player.finals[-1] if player.finals else player.snapshot_id]

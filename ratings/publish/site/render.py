@@ -19,7 +19,7 @@ from . import (
     shooting,
     teams,
 )
-from .edition import Edition
+from .data import SiteData
 from .writer import Site
 
 
@@ -58,10 +58,10 @@ def render_site(con: Connection, folder: Path, previous: Path | None, url: str |
     Unchanged archive pages are hard-linked from the site in `previous`. `url` is the site's public
     address, which only the Atom feed needs.
     """
-    edition = Edition(con)
-    sections = [each for each in SECTIONS if edition.snapshot or not each.needs_snapshot]
+    data = SiteData(con)
+    sections = [each for each in SECTIONS if data.snapshot or not each.needs_snapshot]
     menu = tuple((section.label, section.page) for section in sections if section.label)
-    site = Site(edition, folder, previous, menu=menu, url=site_root(url))
+    site = Site(data, folder, previous, menu=menu, url=site_root(url))
     for section in sections:
         section.write(site)
     site.finish()

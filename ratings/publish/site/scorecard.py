@@ -38,11 +38,11 @@ class Running(NamedTuple):
 
 
 def write(site: Site) -> None:
-    edition = site.edition
-    stored = edition.view("evaluation_scores").sort("line")
+    data = site.data
+    stored = data.view("evaluation_scores").sort("line")
     layouts = {"preseason": _preseason, "in-season": _games, "shooting": _shooting}
-    evaluations = row_by(edition.view("evaluations"), "part")
-    forecasts = edition.read("scorecard", seasons=SEASONS_SHOWN)
+    evaluations = row_by(data.view("evaluations"), "part")
+    forecasts = data.read("scorecard", seasons=SEASONS_SHOWN)
     site.write(
         "scorecard.html",
         "site/scorecard.html",

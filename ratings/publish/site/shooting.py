@@ -5,7 +5,7 @@ from itertools import product
 import polars as pl
 
 from .. import formats
-from ..catalog import SPANS, STATS
+from ..labels import SPANS, STATS
 from . import charts
 from .boards import teams_in
 from .environment import macros
@@ -16,10 +16,10 @@ MARKDOWN_LEADERS = 25
 
 
 def write(site: Site) -> None:
-    edition = site.edition
-    stored = edition.read("shooting_priors", snapshot_id=edition.snapshot.snapshot_id)
+    data = site.data
+    stored = data.read("shooting_priors", snapshot_id=data.snapshot.snapshot_id)
     priors = row_by(stored, "stat", "span")
-    projections = row_by(edition.projections, "player_id", "stat")
+    projections = row_by(data.projections, "player_id", "stat")
     # The same cells end a player's row in every span.
     cells: dict[str, dict[int, str]] = {stat: {} for stat in STATS}
     draw = macros("site/parts.html").projection_cells
@@ -27,7 +27,7 @@ def write(site: Site) -> None:
         cells[stat][player_id] = draw(projection)
     leaders = {}
     for stat, span in product(STATS, SPANS):
-        shooters = edition.shooting.filter(pl.col("attempts") > 0, stat=stat, span=span)
+        shooters = data.shooting.filter(pl.col("attempts") > 0, stat=stat, span=span)
         axis = percentage_axis(shooters)
         raw = axis.place("raw")
         board = rows(
@@ -43,7 +43,7 @@ def write(site: Site) -> None:
             stat=stat,
             span=span,
             shooters=board,
-            links=edition.player_links,
+            links=data.player_links,
             teams=teams_in(shooters),
             axis=axis,
             prior=priors.get((stat, span)),

@@ -5,16 +5,16 @@ from .writer import Site
 
 
 def write(site: Site) -> None:
-    edition = site.edition
-    teams = rows(edition.teams)
-    rosters = rows_by(edition.players.sort("minutes", "player_id", descending=True), "team_id")
-    ratings = row_by(edition.ratings, "player_id", "model")
-    on_off = row_by(edition.on_off, "player_id", "team_id")
+    data = site.data
+    teams = rows(data.teams)
+    rosters = rows_by(data.players.sort("minutes", "player_id", descending=True), "team_id")
+    ratings = row_by(data.ratings, "player_id", "model")
+    on_off = row_by(data.on_off, "player_id", "team_id")
     site.write(
         "teams/index.html",
         "site/teams.html",
         teams=teams,
-        leaders=rows_by(edition.players.drop_nulls("rank"), "team_id"),
+        leaders=rows_by(data.players.drop_nulls("rank"), "team_id"),
     )
     for team in teams:
         site.write(
@@ -24,7 +24,7 @@ def write(site: Site) -> None:
             roster=rosters[team.team_id],
             ratings=ratings,
             on_off=on_off,
-            axis=edition.rating_axis,
-            lineups=edition.lineups.of_team[team.team_id],
-            lineup_axis=edition.lineups.axis,
+            axis=data.rating_axis,
+            lineups=data.lineups.of_team[team.team_id],
+            lineup_axis=data.lineups.axis,
         )

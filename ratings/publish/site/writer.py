@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ...resources import site_design
-from .edition import Edition
+from .data import SiteData
 from .environment import template
 
 # One digest for each page that the next site may reuse.
@@ -17,17 +17,17 @@ class Site:
     """A site being written. Every template gets `snapshot`, `simulated` and `root`."""
 
     def __init__(
-        self, edition: Edition, folder: Path, previous: Path | None, **shared: object
+        self, data: SiteData, folder: Path, previous: Path | None, **shared: object
     ) -> None:
-        self.edition = edition
+        self.data = data
         self.folder = folder
         self.previous = previous
         self.design = site_design()
         self.shared = shared | {
-            "snapshot": edition.snapshot,
-            "simulated": edition.simulated,
-            "lacked": edition.lacked,
-            "ratings_affected": any(game.season_type == "regular" for game in edition.lacked),
+            "snapshot": data.snapshot,
+            "simulated": data.simulated,
+            "missing_games": data.missing_games,
+            "ratings_affected": any(game.season_type == "regular" for game in data.missing_games),
             "archived": False,
             "design": self.design,
         }
@@ -51,7 +51,7 @@ class Site:
 
         When this is false the caller must write the page.
         """
-        made_from = repr((name, self.design, self.edition.simulated, inputs))
+        made_from = repr((name, self.design, self.data.simulated, inputs))
         digest = hashlib.sha256(made_from.encode()).hexdigest()[:20]
         self.kept.append(digest)
         if self.previous and digest in self.kept_before:

@@ -12,7 +12,7 @@ from ...league import EASTERN, league_date, season_of
 from ..batch import BOX_SCORES, LISTINGS, PLAYERS, TEAMS, Batch
 from ..merge import last_known, newest
 from ..messages import shortened
-from .shapes import Game, Player, Schedule, Team
+from .nba_json import Game, Player, Schedule, Team
 
 FINAL = 3  # gameStatus; 1 is scheduled and 2 is live
 NOT_PLAYED = re.compile(r"ppd|postponed|cancel|cncl", re.IGNORECASE)  # in gameStatusText

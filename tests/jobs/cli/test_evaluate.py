@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
+from ratings.demo_league import truth
+from ratings.demo_league.season import Season
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.lock import hold
-from ratings.simulation import truth
-from ratings.simulation.season import Season
 from tests.support.homes import query, ratings, write_files
 from tests.support.site import numbers, read
 

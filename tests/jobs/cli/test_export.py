@@ -3,9 +3,9 @@ import io
 import polars as pl
 import pytest
 
+from ratings.demo_league.season import Season
+from ratings.demo_league.truth import player_list
 from ratings.models.forecast.coefficients import shipped
-from ratings.simulation.season import Season
-from ratings.simulation.truth import player_list
 from tests.support.homes import ratings, write_files
 
 SEASONS = [

@@ -14,6 +14,7 @@ import time_machine
 from apscheduler.events import EVENT_JOB_ERROR, EVENT_JOB_EXECUTED
 from typer.testing import CliRunner
 
+from ratings.demo_league.season import Season
 from ratings.jobs.cli.app import app
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.job import job
@@ -22,7 +23,6 @@ from ratings.jobs.service.process import OUTCOMES
 from ratings.jobs.service.scheduler import Scheduler
 from ratings.league import EASTERN
 from ratings.models.penalty import MIN_GAMES
-from ratings.simulation.season import Season
 from ratings.sources.documents import read_documents
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.load import load

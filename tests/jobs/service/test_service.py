@@ -40,8 +40,8 @@ def service(hung):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             assert asked.wait(120)
-            holder = (home.private / "lock-holder").read_text()
-            yield home, process, int(holder.split("process ")[1].split()[0])
+            player_in = (home.private / "lock-holder").read_text()
+            yield home, process, int(player_in.split("process ")[1].split()[0])
         finally:
             process.terminate()
 

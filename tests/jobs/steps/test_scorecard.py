@@ -6,13 +6,13 @@ from datetime import UTC, datetime, time, timedelta
 import polars as pl
 import pytest
 
+from ratings.demo_league.season import Season
+from ratings.evaluation.entries import openings
 from ratings.evaluation.in_season import walk
-from ratings.evaluation.openings import openings
 from ratings.jobs.nightly import nightly
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.settings import Settings
 from ratings.models.forecast.preseason import prepare
-from ratings.simulation.season import Season
 from ratings.warehouse.connection import open_published
 from ratings.warehouse.history import read_history
 from tests.support.homes import query, ratings, with_basket_taken_away, write_files

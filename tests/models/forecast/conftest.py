@@ -1,8 +1,8 @@
 import pytest
 
 from ratings import read_games
-from ratings.simulation.season import Season
-from ratings.simulation.truth import abilities, player_list
+from ratings.demo_league.season import Season
+from ratings.demo_league.truth import abilities, player_list
 from tests.support.homes import write_files
 
 SEASONS = [

@@ -6,9 +6,9 @@ import polars as pl
 import pytest
 
 from ratings.models.forecast import evidence as constants
+from ratings.models.forecast.adjusted_points import adjusted_design
 from ratings.models.forecast.evidence import SUMS, TERMS, Evidence
 from ratings.models.forecast.features import FEATURES, features, season_totals
-from ratings.models.forecast.points import adjusted_design
 
 
 def posterior(design, mean, variance):
@@ -24,28 +24,33 @@ def posterior(design, mean, variance):
 def test_terms_give_what_a_direct_filter_gives_for_any_weights(league):
     weights = np.random.default_rng(0).normal(0, 0.2, (2, len(FEATURES)))
     evidence = Evidence.none().including(league.players["player_id"])
-    court = np.zeros((2, league.players.height))
-    variance = court + 1 / constants.PENALTIES
+    adjustment = np.zeros((2, league.players.height))
+    variance = adjustment + 1 / constants.PENALTIES
     for season in ("2023-24", "2024-25"):
         played = league.where(pl.col("season") == season)
         evidence, fit = evidence.after(played, season)
         rows = evidence.rows(fit.design.players)
         prior = weights @ features(evidence.totals, league.players, season).to_numpy()[rows].T
         effects, variance[:, rows] = posterior(
-            fit.design, prior + court[:, rows], variance[:, rows]
+            fit.design, prior + adjustment[:, rows], variance[:, rows]
         )
-        court[:, rows] = effects - prior
-        np.testing.assert_allclose(evidence.court @ np.append(1, weights), court, atol=1e-6)
+        adjustment[:, rows] = effects - prior
+        np.testing.assert_allclose(
+            evidence.adjustment @ np.append(1, weights), adjustment, atol=1e-6
+        )
 
-        evidence, kept = evidence.close(fit).next_season(), constants.COURT_KEPT
-        court, variance = kept * court, kept**2 * variance + (1 - kept**2) / constants.PENALTIES
-    assert evidence.court.shape == (2, league.players.height, TERMS)
+        evidence, kept = evidence.close(fit).next_season(), constants.ADJUSTMENT_DECAY
+        adjustment, variance = (
+            kept * adjustment,
+            kept**2 * variance + (1 - kept**2) / constants.PENALTIES,
+        )
+    assert evidence.adjustment.shape == (2, league.players.height, TERMS)
 
 
 def test_adding_a_season_leaves_the_earlier_evidence_alone(league):
     before = Evidence.none().including(league.players["player_id"])
     before.after(league.regular_season("2023-24"), "2023-24")
-    assert not before.court.any()
+    assert not before.adjustment.any()
 
 
 def test_points_lose_three_point_luck_and_regain_what_a_lead_costs(league):

@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 from ratings import read_database
 from ratings.evaluation.preseason import game_predictions
 from ratings.models.forecast.preseason import SEASONS_USED, Preseason, prepare, ratings
-from ratings.models.forecast.season import lacked, net_ratings, rate
+from ratings.models.forecast.season import missing_inputs, net_ratings, rate
 from ratings.models.plus_minus import rapm
 
 SEASON = "2024-25"
@@ -63,8 +63,8 @@ def test_it_is_nearer_the_truth_than_rapm_and_its_intervals_hold_it(table, curre
     for part in ("net", "offense", "defense"):
         true = both[f"{part}_true"] - np.average(both[f"{part}_true"], weights=both["possessions"])
         assert true.is_between(both[f"{part}_low"], both[f"{part}_high"]).mean() > 0.9
-        reach = (both[f"{part}_high"] - both[f"{part}_low"]).mean() / 2
-        assert reach < 3 * (true - both[part]).std()
+        half_width = (both[f"{part}_high"] - both[f"{part}_low"]).mean() / 2
+        assert half_width < 3 * (true - both[part]).std()
 
 
 def test_intervals_narrow_with_evidence(table, current, league, preseason):
@@ -98,24 +98,29 @@ def test_one_game_with_nothing_else_is_rated(current, season):
     assert rated.height == night.player_games.height
     assert (rated["net_high"] - rated["net_low"]).is_between(4, 20).all()
     unfitted = ["a box-score prior fitted before this season"] * (season != SEASON)
-    assert lacked(night, bare) == ["earlier seasons", "birth dates", "draft picks", *unfitted]
+    assert missing_inputs(night, bare) == [
+        "earlier seasons",
+        "birth dates",
+        "draft picks",
+        *unfitted,
+    ]
 
 
 def test_an_outdated_player_list_is_reported(current, preseason):
-    assert lacked(current, preseason) == []
+    assert missing_inputs(current, preseason) == []
     known = pl.when(pl.col("draft_year") < 2024).then("birth_date")
     outdated = replace(current, players=current.players.with_columns(known))
     rookies = current.players.filter(draft_year=2024).join(current.player_games, "player_id")
-    [message] = lacked(outdated, preseason)
+    [message] = missing_inputs(outdated, preseason)
     assert message.startswith(f"birth dates for {rookies['player_id'].n_unique()} of ")
 
 
 def test_a_missing_last_season_is_reported(league, current):
-    assert lacked(current, prepare(league, "2026-27")) == ["the 2025-26 season"]
+    assert missing_inputs(current, prepare(league, "2026-27")) == ["the 2025-26 season"]
 
 
 def test_a_few_stray_games_are_not_earlier_seasons(league, current):
-    assert lacked(current, prepare(first_games(league, 12), SEASON)) == ["earlier seasons"]
+    assert missing_inputs(current, prepare(first_games(league, 12), SEASON)) == ["earlier seasons"]
 
 
 @pytest.mark.parametrize("season", ["2023-24", SEASON])

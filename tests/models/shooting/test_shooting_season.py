@@ -6,7 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from ratings.errors import RatingsError
-from ratings.models.shooting import learning
+from ratings.models.shooting import training
 from ratings.models.shooting.season import prepare, project_shooting, rate
 from ratings.models.shooting.shrinkage import empirical_bayes
 from ratings.models.shooting.totals import project_totals
@@ -42,7 +42,7 @@ def five_seasons():
 
 
 @pytest.fixture(scope="module")
-def learned(five_seasons):
+def parameters(five_seasons):
     return prepare(five_seasons, SEASON)
 
 
@@ -86,12 +86,12 @@ def test_a_hot_opening_night_barely_moves_the_league_mean():
     assert priors.filter(stat="fg3")["mean"].is_between(0.34, 0.38).all()
 
 
-def test_later_games_and_the_order_of_rows_change_nothing(five_seasons, learned):
+def test_later_games_and_the_order_of_rows_change_nothing(five_seasons, parameters):
     current = five_seasons.regular_season(SEASON)
     shuffled = current.player_games.sample(fraction=1, shuffle=True, seed=1)
     cut = replace(current, player_games=shuffled).until(DECEMBER)
     blind = prepare(five_seasons.before(SEASON), SEASON)
-    whole, known = rate(current, learned, DECEMBER), rate(cut, blind, DECEMBER)
+    whole, known = rate(current, parameters, DECEMBER), rate(cut, blind, DECEMBER)
     for one, other in zip(astuple(whole), astuple(known), strict=True):
         assert_frame_equal(one, other, check_exact=True)
 
@@ -100,15 +100,15 @@ def test_defaults_never_serve_a_season_that_they_saw():
     nothing = history_of(LINES.clear())
 
     def cut_off(season):
-        return learning.learn_for(season, nothing.player_games, nothing.players).cut_off
+        return training.parameters_for(season, nothing.player_games, nothing.players).cut_off
 
-    assert cut_off("2019-20") == learning.defaults().cut_off == "2018-19"
+    assert cut_off("2019-20") == training.defaults().cut_off == "2018-19"
     assert cut_off("2018-19") == cut_off("2010-11") == ""
 
 
 @pytest.mark.parametrize("stat", ["fg3", "fg2", "ft"])
-def test_the_forecast_is_nearer_planted_talent_and_both_cover_it(five_seasons, learned, stat):
-    shooting = rate(five_seasons.regular_season(SEASON), learned, DECEMBER)
+def test_the_forecast_is_nearer_planted_talent_and_both_cover_it(five_seasons, parameters, stat):
+    shooting = rate(five_seasons.regular_season(SEASON), parameters, DECEMBER)
     assert_sound(shooting, talents().height)
     spans = (
         shooting.estimates.filter(stat=stat)
@@ -123,8 +123,8 @@ def test_the_forecast_is_nearer_planted_talent_and_both_cover_it(five_seasons, l
     assert spans["covered"].is_between(0.9, 0.99).all()
 
 
-def test_projections_learn_this_leagues_availability(five_seasons, learned):
-    projections = rate(five_seasons.regular_season(SEASON), learned, DECEMBER).projections
+def test_projections_learn_this_leagues_availability(five_seasons, parameters):
+    projections = rate(five_seasons.regular_season(SEASON), parameters, DECEMBER).projections
     final = LINES.group_by("player_id").agg(final=pl.col("fg2m").sum())
     twos = projections.filter(stat="fg2").join(final, on="player_id")
     assert set(twos["games_left"]) == {61}

@@ -11,7 +11,7 @@ from ratings.publish.cautions import OFF_CENTRE
 from ratings.publish.formats import percent, signed
 from ratings.publish.report.contents import read_report
 from ratings.publish.report.render import render_report
-from ratings.publish.report.stamp import current_stamp
+from ratings.publish.report.snapshot_key import current_key
 from ratings.warehouse.connection import open_published, rows
 from tests.support.browser import browser  # noqa: F401
 from tests.support.service import NIGHTS, database_at
@@ -28,7 +28,7 @@ def con(tmp_path):
 
 def stamp(snapshot_id):
     with open_published(database_at(snapshot_id)) as con:
-        return current_stamp(con)
+        return current_key(con)
 
 
 def both_parts(report):

@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from ratings.publish.catalog import MODELS, SPANS, STATS
+from ratings.publish.labels import MODELS, SPANS, STATS
 from ratings.publish.report.contents import read_report
 from ratings.publish.report.render import render_report
 from ratings.warehouse import frames

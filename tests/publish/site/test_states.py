@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
+from ratings.demo_league.season import Season
 from ratings.publish import cautions
-from ratings.simulation.season import Season
 from ratings.warehouse.connection import connect, rows, value
 from tests.support.homes import query, ratings, write_files
 from tests.support.site import broken_links, read, rendered

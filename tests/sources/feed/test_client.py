@@ -5,11 +5,11 @@ from email.utils import formatdate
 
 import pytest
 
+from ratings.demo_league.season import Season
 from ratings.errors import RatingsError
-from ratings.simulation.season import Season
 from ratings.sources.feed import client
-from ratings.sources.feed.catalog import box_score
 from ratings.sources.feed.client import Feed, FeedError, NotThere, Validators
+from ratings.sources.feed.paths import box_score
 from tests.support import feed as faults
 from tests.support.feed import FeedServer, reply
 

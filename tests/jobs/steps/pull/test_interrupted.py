@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from ratings.jobs.steps import intake
+from ratings.jobs.steps import download
 from ratings.sources.feed.replies import Replies
 from tests.support import feed as faults
 from tests.support.pulls import (
@@ -17,7 +17,7 @@ from tests.support.pulls import (
 def test_a_kill_between_receiving_and_loading_loses_nothing(service, feed, monkeypatch):
     service.night(0)
     feed.edit(plays(0), correct)
-    real_load = intake.load
+    real_load = download.load
 
     def die_on_games(con, batch):
         if batch.events.height:
@@ -25,7 +25,7 @@ def test_a_kill_between_receiving_and_loading_loses_nothing(service, feed, monke
         return real_load(con, batch)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(intake, "load", die_on_games)
+        patch.setattr(download, "load", die_on_games)
         service.night(1)
     assert service.kept(plays(0)) == DOCUMENTS[plays(0)]
     feed.fail("*", faults.refused)

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from ratings.demo_league.season import Season
 from ratings.errors import RatingsError
 from ratings.jobs.steps.pull import ALARM_DAYS
-from ratings.simulation.season import Season
 from tests.support import feed as faults
 from tests.support.feed import SCHEDULE, reply
 from tests.support.pulls import DAYS, DOCUMENTS, IDS, box, files, plays

@@ -1,0 +1,216 @@
+"""Taking files from the feed into the warehouse, for both the nightly pull and a backfill."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from copy import copy
+from datetime import UTC, date
+from itertools import compress
+from typing import NamedTuple
+
+import polars as pl
+
+from ratings.errors import RatingsError
+from ratings.league import league_date
+from ratings.resources import sql
+from ratings.sources.batch import Batch
+from ratings.sources.documents import read_documents
+from ratings.sources.feed.client import Feed, FeedError, NotAsked, NotThere, Reply, Validators
+from ratings.sources.feed.paths import SCHEDULE, FeedFile, box_score, play_by_play
+from ratings.sources.feed.replies import Replies
+from ratings.warehouse.connection import transaction
+from ratings.warehouse.frames import replace
+from ratings.warehouse.load import load
+
+from ..runtime.home import Home
+from ..runtime.job import Run
+from ..runtime.settings import FeedSettings
+
+FILES_PER_LOAD = 200  # about 50 MB of JSON
+MOST_SHOWN = 10  # game ids or causes in one message
+NOUNS = {"play_by_play": "play-by-play", "box_score": "box score", "schedule": "schedule"}
+RECEIPTS = {"name": pl.String, "etag": pl.String, "last_modified": pl.String, "checked": pl.Date}
+
+
+class Receipt(NamedTuple):
+    validators: Validators
+    checked: date
+
+
+class StoredGame(NamedTuple):
+    """What the warehouse has of one game."""
+
+    game_id: str
+    has_play_by_play: bool
+    has_box_score: bool
+    has_date: bool
+    status: str | None  # in `games`, as of the last rebuild
+
+    @property
+    def files(self) -> list[FeedFile]:
+        return [box_score(self.game_id), play_by_play(self.game_id)]
+
+    @property
+    def missing_files(self) -> list[FeedFile]:
+        return list(compress(self.files, (not self.has_box_score, not self.has_play_by_play)))
+
+
+@contextmanager
+def open_downloader(run: Run, home: Home, settings: FeedSettings) -> Iterator["Downloader"]:
+    """Start by loading whatever an interrupted job left, and end by saying if the feed failed."""
+    feed = Feed(
+        settings.base_urls,
+        pause_seconds=settings.pause_seconds,
+        timeout_seconds=settings.timeout_seconds,
+        attempts=settings.attempts,
+        retry_seconds=settings.retry_seconds,
+    )
+    with closing(feed):
+        downloader = Downloader(run, feed, Replies(home.private / "incoming", home.replies))
+        downloader.store()
+        yield downloader
+        if complaint := feed.complaint():
+            run.incomplete(complaint)
+
+
+class Downloader:
+    def __init__(self, run: Run, feed: Feed, replies: Replies) -> None:
+        self.con, self.feed, self.replies = run.con, feed, replies
+        self.today = league_date(run.started_at.replace(tzinfo=UTC))
+        self.problems: dict[str, FeedError] = {}  # by file name
+        self.changed: set[str] = set()  # games whose play-by-play is new or corrected
+        rows = self.con.execute(f"SELECT {', '.join(RECEIPTS)} FROM source.receipts").fetchall()
+        self.receipts = {name: Receipt(Validators(*said), day) for name, *said, day in rows}
+        self._unrecorded: dict[str, Receipt] = {}
+
+    def stored_games(self, game_ids: Sequence[str]) -> dict[str, StoredGame]:
+        rows = self.con.execute(sql("feed/stored_games"), {"ids": game_ids}).fetchall()
+        return {row[0]: StoredGame(*row) for row in rows}
+
+    def schedule(self, day: date, seasons: Sequence[str] = ()) -> pl.DataFrame:
+        """The games on the feed's schedule, or failing that on the last one kept, as of `day`.
+
+        Given seasons, only their games; a schedule that has none of them is not loaded.
+        """
+        reply = self._ask_for_schedule(held=True)
+        batch = (reply and reply.content) or self._kept_schedule()
+        if reply and not batch:  # unchanged, but our copy is lost
+            reply = self._ask_for_schedule(held=False)
+            batch = reply.content if reply else None
+        batch = _as_of(day, batch or Batch())
+        games = batch.listings.filter(in_seasons(seasons)) if seasons else batch.listings
+        if games.height:
+            with transaction(self.con):
+                load(self.con, batch)
+            if reply:
+                self._receive(SCHEDULE, reply)
+            if reply and reply.content:
+                self.replies.keep(SCHEDULE.name)
+        return games
+
+    def fetch(self, file: FeedFile, *, held: bool) -> bool:
+        """Ask for a game's file, conditionally if it is `held`; a failure goes in `problems`."""
+        try:
+            reply = self.feed.get(file.path, self._held(file, held), file.check)
+            if reply.content and not reply.content.finished:
+                raise NotThere("is not final yet")
+        except FeedError as error:
+            # A copy, as the error's traceback would keep the body in memory.
+            self.problems[file.name] = copy(error)
+            return False
+        self._receive(file, reply)
+        if len(self._unrecorded) >= FILES_PER_LOAD:
+            self.store()
+        return True
+
+    def store(self) -> None:
+        """Load the replies that are waiting, and record their receipts along with them."""
+        waiting = self.replies.waiting()
+        for name, came in waiting.items():
+            self._unrecorded.setdefault(name, Receipt(Validators(), league_date(came)))
+        batches = self._read(list(waiting))
+        names = [name for name in waiting if name in self._unrecorded]
+        rows = [(name, *said, day) for name, (said, day) in self._unrecorded.items()]
+        try:
+            with transaction(self.con):
+                for batch in batches:
+                    self.changed.update(load(self.con, batch))
+                receipts = pl.DataFrame(rows, schema=RECEIPTS, orient="row")
+                replace(self.con, "source.receipts", receipts, ["name"])
+        except RatingsError:  # they belong to another league, and would stop every later job
+            for name in names:
+                self.replies.discard(name)
+            raise
+        for name in names:
+            self.replies.keep(name)
+        self.receipts |= self._unrecorded
+        self._unrecorded.clear()
+
+    def explain(self, headline: str, files: Sequence[FeedFile]) -> str:
+        """A headline, then why these files were not had: one sentence for each cause."""
+        games: defaultdict[str, list[str]] = defaultdict(list)
+        for file in files:
+            if not isinstance(cause := self.problems[file.name], NotAsked):
+                games[f"The {NOUNS[file.kind]} {cause}"].append(file.game_id or "")
+        causes = [f"{cause}: {first_few(ids)}." for cause, ids in games.items()]
+        return " ".join([headline, *causes[:MOST_SHOWN]])
+
+    def _ask_for_schedule(self, *, held: bool) -> Reply[Batch] | None:
+        try:
+            return self.feed.get(SCHEDULE.path, self._held(SCHEDULE, held), _read_schedule)
+        except FeedError as error:
+            self.problems[SCHEDULE.name] = error
+            return None
+
+    def _kept_schedule(self) -> Batch | None:
+        with suppress(RatingsError):
+            return _read_schedule(self.replies.read_kept(SCHEDULE.name))
+        return None
+
+    def _held(self, file: FeedFile, held: bool) -> Validators:
+        receipt = self.receipts.get(file.name)
+        return receipt.validators if held and receipt else Validators()
+
+    def _receive(self, file: FeedFile, reply: Reply[object]) -> None:
+        self.problems.pop(file.name, None)
+        if reply.data:
+            self.replies.receive(file.name, reply.data)
+        self._unrecorded[file.name] = Receipt(reply.validators, self.today)
+
+    def _read(self, names: list[str]) -> list[Batch]:
+        """Read many at once, which is quick, and halve the list to find any that are broken."""
+        if not names:
+            return []
+        try:
+            return [read_documents((name, self.replies.read_waiting(name)) for name in names)]
+        except RatingsError as error:
+            if len(names) > 1:
+                return self._read(names[: len(names) // 2]) + self._read(names[len(names) // 2 :])
+            [name] = names
+            self.problems[name] = FeedError(f"came broken ({str(error).rstrip('.')})")
+            self.replies.discard(name)
+            del self._unrecorded[name]
+            return []
+
+
+def _read_schedule(data: bytes) -> Batch:
+    batch = read_documents([(SCHEDULE.name, data)])
+    if (batch.listings["source"] != SCHEDULE.kind).any():
+        raise RatingsError("it holds another kind of document")
+    return batch
+
+
+def _as_of(day: date, schedule: Batch) -> Batch:
+    """Later games are still to come, so that a run for a past date does not call them missing."""
+    finished = pl.col("finished") & (pl.col("game_date") <= day).fill_null(True)
+    return dataclasses.replace(schedule, listings=schedule.listings.with_columns(finished))
+
+
+def in_seasons(seasons: Sequence[str]) -> pl.Expr:
+    return pl.col("game_id").str.slice(3, 2).is_in([season[2:4] for season in seasons])
+
+
+def first_few(game_ids: Sequence[str]) -> str:
+    more = len(game_ids) - MOST_SHOWN
+    return ", ".join(game_ids[:MOST_SHOWN]) + (f" and {more:,} more" if more > 0 else "")

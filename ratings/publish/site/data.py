@@ -1,0 +1,102 @@
+"""What the database holds tonight: the frames that more than one page needs, each read once."""
+
+from functools import cached_property
+
+import polars as pl
+from markupsafe import Markup
+
+from ...league import season_of
+from ...resources import sql
+from ...warehouse import frames
+from ...warehouse.connection import Connection, value
+from ..labels import MODELS
+from ..missing_games import read_missing_games
+from . import charts
+from .draws import Draws, unpack
+from .environment import macros
+from .lineups import Lineups, draw_lineups
+from .rows import Row, rows
+
+PARTS = ("net", "offense", "defense")
+
+
+class SiteData:
+    def __init__(self, con: Connection) -> None:
+        self.con = con
+        self.simulated = bool(value(con, "SELECT simulated FROM league"))
+        self.snapshots = self.read("snapshots")
+        self.snapshot: Row = next(iter(rows(self.snapshots.filter("is_preferred").tail(1))), None)
+        self.season: str = self.snapshot.season if self.snapshot else ""
+        self.left_out = read_missing_games(con)
+        self.missing_games = [
+            game for game in self.left_out if season_of(game.game_id) >= self.season
+        ]
+
+    def read(self, query: str, **parameters: object) -> pl.DataFrame:
+        """The result of a query in sql/site."""
+        return frames.read(self.con, sql(f"site/{query}"), **parameters)
+
+    def view(self, name: str) -> pl.DataFrame:
+        return frames.read(self.con, f"FROM {name}")
+
+    @cached_property
+    def leaderboard(self) -> pl.DataFrame:
+        return self.view("leaderboard")
+
+    @cached_property
+    def shooting(self) -> pl.DataFrame:
+        return self.view("shooting")
+
+    @cached_property
+    def projections(self) -> pl.DataFrame:
+        return self.view("projections")
+
+    @cached_property
+    def teams(self) -> pl.DataFrame:
+        return self.read("teams", snapshot_id=self.snapshot.snapshot_id)
+
+    @cached_property
+    def on_off(self) -> pl.DataFrame:
+        return self.read("on_off", season=self.season)
+
+    @cached_property
+    def rating_axis(self) -> charts.Axis:
+        return rating_axis(self.leaderboard)
+
+    @cached_property
+    def ratings(self) -> pl.DataFrame:
+        """The leaderboard with its intervals placed, on one scale for every model and part."""
+        return with_bars(self.leaderboard, self.rating_axis)
+
+    @cached_property
+    def players(self) -> pl.DataFrame:
+        """One row for each player of the season, from the first model that rates him."""
+        order = pl.col("model").cast(pl.Enum([model.key for model in MODELS]), strict=False)
+        ordered = self.leaderboard.sort(order, maintain_order=True, nulls_last=True)
+        return ordered.unique("player_id", keep="first", maintain_order=True)
+
+    @cached_property
+    def player_links(self) -> dict[int, Markup]:
+        """Each player's link from a page in a folder, drawn once for the many that repeat it."""
+        link = macros("site/parts.html").player_link
+        names = self.players.select("player_id", "name").iter_rows()
+        return {player_id: link("../", player_id, name) for player_id, name in names}
+
+    @cached_property
+    def lineups(self) -> Lineups:
+        return draw_lineups(self.read("lineups", season=self.season), self.player_links)
+
+    @cached_property
+    def draws(self) -> dict[str, Draws]:
+        return unpack(self.read("draws", snapshot_id=self.snapshot.snapshot_id))
+
+
+def rating_axis(ratings: pl.DataFrame) -> charts.Axis:
+    ends = (ratings[f"{part}_{end}"] for part in PARTS for end in ("low", "high"))
+    return charts.covering(*ends, pl.Series([0]), label=charts.RATING, ticks=3)
+
+
+def with_bars(ratings: pl.DataFrame, axis: charts.Axis) -> pl.DataFrame:
+    return ratings.with_columns(
+        charts.bar(axis, f"{part}_bar", f"{part}_low", part, f"{part}_high") for part in PARTS
+    )
