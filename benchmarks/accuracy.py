@@ -10,11 +10,11 @@ from pathlib import Path
 
 import polars as pl
 
+from ratings.history import SHOTS
 from ratings.library import IN_MEMORY
-from ratings.models.penalty import DEFAULT_PENALTY
 from ratings.models.plus_minus import rapm
+from ratings.models.plus_minus.tuning import DEFAULT_PENALTY
 from ratings.sources.files import read_paths
-from ratings.stints.frames import SHOTS
 from ratings.warehouse.connection import Connection, connect, transaction
 from ratings.warehouse.frames import read
 from ratings.warehouse.history import read_history

@@ -5,6 +5,7 @@ python -m benchmarks.calibration [DATA]
 
 import argparse
 from collections.abc import Callable, Iterator
+from dataclasses import astuple
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
@@ -13,15 +14,14 @@ import polars as pl
 from ratings.history import History
 from ratings.library import IN_MEMORY
 from ratings.models.estimates import estimate, prepare
-from ratings.models.penalty import DEFAULT_PENALTY
+from ratings.models.plus_minus.tuning import DEFAULT_PENALTY
 from ratings.sources.files import read_paths
 from ratings.warehouse.connection import Connection, connect, transaction
 from ratings.warehouse.frames import read
 from ratings.warehouse.history import read_history
 from ratings.warehouse.load import load
 from ratings.warehouse.rebuild import rebuild
-from ratings.warehouse.recipes import SnapshotSpec, inputs_for
-from ratings.warehouse.snapshots import add_snapshot
+from ratings.warehouse.snapshots import SnapshotSpec, add_snapshot, inputs_for
 
 from .error_size import error_ratio, resampled_ratio
 
@@ -68,8 +68,8 @@ def replay(
         inputs = inputs_for(con, day)
         assert inputs
         made = estimate(played.until(day), priors, inputs.as_of, penalty, DRAWS, day.toordinal())
-        recipe = SnapshotSpec(inputs, "replayed", None, penalty, "", day.toordinal(), "")
-        return add_snapshot(con, recipe, made, datetime.now())
+        spec = SnapshotSpec(*astuple(inputs), "replayed", None, penalty, "", day.toordinal(), "")
+        return add_snapshot(con, spec, made, datetime.now())
 
     moves, lineups = [], []
     for stop in STOPS:

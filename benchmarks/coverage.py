@@ -16,14 +16,14 @@ from scipy import linalg
 
 from ratings import read_games
 from ratings.history import History
-from ratings.models.penalty import DEFAULT_PENALTY
 from ratings.models.plus_minus import rapm
 from ratings.models.plus_minus.bootstrap import draw_effects, resampled_gradients
 from ratings.models.plus_minus.design import PER, Design, Floats, offense_defense
 from ratings.models.plus_minus.population import playing_time_trends
+from ratings.models.plus_minus.rapm import tune
 from ratings.models.plus_minus.ridge import fit_ridge
 from ratings.models.plus_minus.summary import Rated, interval, playing_time, ranks
-from ratings.models.plus_minus.tuning import tune
+from ratings.models.plus_minus.tuning import DEFAULT_PENALTY
 
 SEASONS = ["2022-23", "2023-24", "2024-25"]
 STAGES = {"opening night": 1, "2 weeks": 14, "2 months": 61, "full season": 366}

@@ -13,13 +13,14 @@ import polars as pl
 from scipy import linalg
 
 from ratings import read_games
-from ratings.evaluation.preseason import UNRATED, game_predictions, score
+from ratings.evaluation.preseason import score
 from ratings.history import History
 from ratings.models.forecast import features, training
 from ratings.models.forecast.adjusted_points import THREE_POINT_LUCK
 from ratings.models.forecast.coefficients import choose, shipped
 from ratings.models.forecast.preseason import SEASONS_USED, Preseason, opening_ratings, prepare
 from ratings.models.forecast.season import forecast, net_ratings
+from ratings.models.games import UNRATED, game_predictions
 from ratings.models.plus_minus.design import Design, Floats, offense_defense
 
 from .error_size import error_ratio

@@ -4,7 +4,6 @@ python -m benchmarks.shooting {errors,coverage,ingredients,defaults} [DATA]
 """
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -17,9 +16,8 @@ from ratings.models.shooting import forecast, league, totals, training
 from ratings.models.shooting.normal import shrunk_percentage
 from ratings.models.shooting.records import earlier_lines, past_records
 from ratings.models.shooting.shrinkage import talent_prior
-from ratings.stints.rolling import STATS
+from ratings.models.shooting.spans import STATS
 
-DEFAULTS_THROUGH = "2018-19"
 CHOSEN_ON = ["2020-21", "2021-22", "2022-23"]
 CONFIRMED_ON = ["2023-24", "2024-25"]
 SCORED = CHOSEN_ON + CONFIRMED_ON
@@ -112,17 +110,6 @@ def _errors(test: pl.DataFrame, stat: str, weights: dict[str, float]) -> tuple[f
     return test.filter(attempts > 0).select((error * attempts).sum() / attempts.sum()).row(0)
 
 
-def defaults(history: History) -> None:
-    """Refit the shipped defaults."""
-    lines = _regular(history).filter(pl.col("season") <= DEFAULTS_THROUGH)
-    parameters = training.train(lines, history.players)
-    examples, _ = training.examples(lines, history.players)
-    models = {stat: totals.fit(examples, stat, parameters.priors[stat]) for stat in STATS}
-    path = Path(str(training.DEFAULTS))
-    path.write_text(replace(parameters, totals_models=models).to_json(), encoding="utf-8")
-    print(f"Wrote {path}, fitted on {parameters.seasons} seasons through {parameters.cut_off}.")
-
-
 def _example(history: History, season: str, days: int) -> pl.DataFrame:
     lines = _regular(history)
     games, last = (
@@ -139,7 +126,7 @@ def _regular(history: History) -> pl.DataFrame:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (errors, coverage, ingredients, defaults)}
+    tasks = {task.__name__: task for task in (errors, coverage, ingredients)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("data", nargs="?", type=Path, default="../shared/data")

@@ -11,13 +11,12 @@ from ratings.sources.files import read_paths
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.load import load
 
-from .nightly import take_snapshot
-from .replay import replay_days
 from .runtime.home import Home
 from .runtime.job import Run, job
 from .runtime.settings import Settings
 from .steps.rebuild import rebuild_games
 from .steps.site import publish_site
+from .steps.snapshot import add_snapshots, spec_for, take_snapshot
 
 TEAMS = 12
 LAST_SEASON_GAMES = 30
@@ -34,8 +33,9 @@ def demo(home: Home, settings: Settings) -> Run:
         run.note(f"Simulating two seasons of a league of {TEAMS} teams.")
         _load_league(run, [last_season, this_season])
         rebuild_games(run, home)
-        replay_days(run, home, settings, last_season.days[-1], last_season.days[-1])
-        replay_days(run, home, settings, earlier_days[-REPLAYED_DAYS], earlier_days[-1])
+        for days in (last_season.days[-1:], earlier_days[-REPLAYED_DAYS:]):
+            specs = (spec_for(run, settings, day, "replayed") for day in days)
+            add_snapshots(run, home, settings, list(filter(None, specs)))
         take_snapshot(run, home, settings, tonight, "published")
         publish_site(run, home, settings)
     return run

@@ -6,10 +6,10 @@ from pathlib import Path
 import polars as pl
 
 from ratings.errors import RatingsError
-from ratings.evaluation.preseason import UNRATED
 from ratings.evaluation.scorecard import Part, Scorecard, choose_seasons
 from ratings.history import History
 from ratings.models.forecast.preseason import seasons_used
+from ratings.models.games import UNRATED
 from ratings.publish.formats import counted, signed
 from ratings.resources import code_version
 from ratings.sources.formats.rating_files import read_ratings

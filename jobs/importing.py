@@ -7,6 +7,7 @@ import polars as pl
 
 from ratings.publish.formats import counted
 from ratings.sources.batch import VERSIONS
+from ratings.sources.feed.paths import FeedFile, box_score, play_by_play
 from ratings.sources.files import read_paths
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.frames import rows_of
@@ -25,7 +26,10 @@ def import_files(home: Home, paths: Sequence[Path]) -> Run:
         named: set[int] = set()
         with transaction(run.con):
             for batch in read_paths(paths):
-                changed.update(load(run.con, batch))
+                loaded = load(run.con, batch)
+                changed.update(loaded)
+                boxes = batch.listings.filter(source="box_score")["game_id"]
+                _supersede(run, [*map(play_by_play, loaded), *map(box_score, boxes)])
                 offered.append(batch.versions)
                 listed.update(batch.listings["game_id"])
                 named.update(batch.players["player_id"])
@@ -43,6 +47,15 @@ def import_files(home: Home, paths: Sequence[Path]) -> Run:
         rebuild_games(run, home)
         _explain_unused(run, versions, seen)
     return run
+
+
+def _supersede(run: Run, files: list[FeedFile]) -> None:
+    """So that `rebuild` does not put a kept reply back in place of a user's correction."""
+    run.con.execute(
+        "INSERT INTO source.superseded SELECT name FROM source.receipts "
+        "WHERE name IN ?::VARCHAR[] EXCEPT FROM source.superseded",
+        [[file.name for file in files]],
+    )
 
 
 def _explain_unused(run: Run, offered: pl.DataFrame, game_ids: list[str]) -> None:

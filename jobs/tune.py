@@ -3,7 +3,8 @@
 from datetime import datetime
 
 from ratings.league import league_date
-from ratings.models.penalty import DEFAULT_PENALTY, MIN_GAMES
+from ratings.models.plus_minus import rapm
+from ratings.models.plus_minus.tuning import DEFAULT_PENALTY
 
 from .runtime.home import Home
 from .runtime.job import Run, job
@@ -17,7 +18,7 @@ def tune_penalty(home: Home, settings: Settings, now: datetime | None = None) ->
         rebuild_games(run, home)
         if not cross_validate(run, settings, league_date(now)):
             run.note(
-                f"Cross-validation needs {MIN_GAMES} regular-season games. "
+                f"Cross-validation needs {rapm.MIN_GAMES} regular-season games. "
                 f"Until then λ is the default, {DEFAULT_PENALTY:,.0f}."
             )
     return run

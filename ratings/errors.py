@@ -7,3 +7,7 @@ class RatingsError(ValueError):
 
 class HomeBusy(RatingsError):
     """Another job is writing to this home."""
+
+
+class MailError(RatingsError):
+    """A failure in our own words: a server's text may repeat an address or a password."""

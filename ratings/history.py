@@ -2,34 +2,52 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Self
+from typing import Annotated, Self
 
 import polars as pl
 
-LEFT_OUT = pl.Schema(
-    {
-        **dict.fromkeys(("game_id", "season", "season_type"), pl.String()),
-        "game_date": pl.Date(),
-        **dict.fromkeys(("home_team_id", "away_team_id"), pl.Int32()),
-    }
+SHOTS = ("fg2m", "fg2a", "fg3m", "fg3a", "ftm", "fta")
+# The database's tables of the same names. docs/database-reference.md explains each column.
+STINTS = pl.Schema(
+    {"game_id": pl.String(), "period": pl.Int8(), "stint": pl.Int16()}
+    | dict.fromkeys(("home_players", "away_players"), pl.List(pl.Int32))
+    | {"start_clock": pl.Float64(), "start_margin": pl.Int16(), "seconds": pl.Float64()}
+    | dict.fromkeys(
+        ("home_possessions", "away_possessions", "home_points", "away_points"), pl.Int16()
+    )
+    | {f"{side}_{shot}": pl.Int16() for side in ("home", "away") for shot in SHOTS[2:]}
 )
+_COUNTS = (
+    *("plus_minus", "offensive_possessions", "defensive_possessions", "points_for"),
+    *("points_against", "points", *SHOTS, "rim_made", "rim_attempts", "assisted_fg2m"),
+    *("assisted_fg3m", "assists", "offensive_rebounds", "defensive_rebounds", "steals", "blocks"),
+    *("turnovers", "fouls", "fouls_drawn", "offensive_fouls_drawn"),
+)
+PLAYER_GAMES = pl.Schema(
+    {"game_id": pl.String(), "player_id": pl.Int32(), "team_id": pl.Int32()}
+    | {"started": pl.Boolean(), "seconds": pl.Float64()}
+    | dict.fromkeys(_COUNTS, pl.Int16())
+)
+GAME = pl.Schema(
+    dict.fromkeys(("game_id", "season", "season_type"), pl.String())
+    | {"game_date": pl.Date(), "home_team_id": pl.Int32(), "away_team_id": pl.Int32()}
+)
+
+Games = Annotated[pl.DataFrame, GAME, "home_points away_points"]
+Stints = Annotated[pl.DataFrame, GAME, STINTS]
+PlayerGames = Annotated[pl.DataFrame, PLAYER_GAMES, "season season_type game_date"]
+Players = Annotated[pl.DataFrame, "player_id name birth_date draft_year draft_pick"]
 
 
 @dataclass(frozen=True)
 class History:
-    """The database's relations of the same names, in date order.
+    """Games and what happened in them, in date order."""
 
-    `games` and `stints` hold trusted games only. `player_games` also holds the shots of games
-    whose lineups are in doubt, with null seconds. All three carry `season`, `season_type` and
-    `game_date`, and `stints` also `home_team_id` and `away_team_id`. `left_out` lists the
-    finished games that are missing or quarantined.
-    """
-
-    games: pl.DataFrame
-    stints: pl.DataFrame
-    player_games: pl.DataFrame
-    players: pl.DataFrame
-    left_out: pl.DataFrame = field(default_factory=LEFT_OUT.to_frame)
+    games: Games  # trusted ones only, as are the stints
+    stints: Stints
+    player_games: PlayerGames  # with null seconds where only the lineups cannot be trusted
+    players: Players
+    left_out: Annotated[pl.DataFrame, GAME] = field(default_factory=GAME.to_frame)
 
     def where(self, *conditions: pl.Expr) -> Self:
         return replace(

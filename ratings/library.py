@@ -44,10 +44,7 @@ def read_database(
     """
     first, last = _day(first), _day(last)
     with open_published(Path(path)) as con:
-        try:
-            chosen = _chosen_seasons(con, seasons, first, last, season_type)
-        except duckdb.CatalogException:
-            raise RatingsError(f"{path} is not a database that `ratings` published.") from None
+        chosen = _chosen_seasons(con, seasons, first, last, season_type)
         return _select(con, chosen, first, last, season_type)
 
 

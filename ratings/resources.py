@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from functools import cache
+from importlib.metadata import version
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
@@ -16,31 +17,21 @@ def sql(name: str) -> str:
 
 
 @cache
-def fingerprint(*packages: str) -> str:
-    """A digest of the code in these packages, so that stored work is redone when it changes."""
-    digest = hashlib.sha256()
-    for package in packages:
-        for content in _contents(files(package)):
-            digest.update(content)
-    return digest.hexdigest()[:12]
+def package_digest() -> str:
+    """A digest of all the code. Every cache is keyed on it, so none outlives a change."""
+    packages = ("ratings", "ratings.jobs", "ratings.sql", "ratings.templates")
+    # By name, as an installed `ratings` folder holds the other three and a checkout's does not.
+    contents = dict(file for name in packages for file in _files(files(name), name))
+    return hashlib.sha256(repr(sorted(contents.items())).encode()).hexdigest()[:12]
 
 
-@cache
 def code_version() -> str:
-    """The release, and a digest of the models' code."""
-    from importlib.metadata import version
-
-    return f"{version('ratings')}+{fingerprint('ratings.models')}"
+    return f"{version('nba-ratings')}+{package_digest()}"
 
 
-def site_design() -> str:
-    """A digest of all the code that shapes a page."""
-    return fingerprint("ratings.templates", "ratings.publish", "ratings.sql")
-
-
-def _contents(folder: Traversable) -> Iterator[bytes]:
-    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+def _files(folder: Traversable, name: str) -> Iterator[tuple[str, bytes]]:
+    for entry in folder.iterdir():
         if entry.is_file():
-            yield entry.read_bytes()
+            yield f"{name}.{entry.name}", entry.read_bytes()
         elif entry.name != "__pycache__":
-            yield from _contents(entry)
+            yield from _files(entry, f"{name}.{entry.name}")

@@ -18,7 +18,7 @@ def test_importing_the_package_loads_nothing_heavy():
 
 
 def test_every_public_name_is_typed_and_documented():
-    source = ast.parse(Path(ratings.__file__).read_text(encoding="utf-8"))
+    source = ast.parse(Path(ratings.__file__).with_suffix(".pyi").read_text(encoding="utf-8"))
     typed = [n.names[0].name for n in ast.walk(source) if isinstance(n, ast.ImportFrom) and n.level]
     assert sorted(typed) == ratings.__all__
     manual = (DOCS / "library.md").read_text(encoding="utf-8")

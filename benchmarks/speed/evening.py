@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 
 from ratings.jobs.runtime.home import Home
-from ratings.resources import fingerprint, sql
+from ratings.resources import package_digest, sql
 from ratings.warehouse.connection import Connection, connect
 from tests.support.feed import SCHEDULE, FeedServer
 
@@ -96,7 +96,7 @@ def _wind_back(con: Connection, replayed: Path) -> None:
 
 def _take_as_derived(con: Connection) -> None:
     """Mark each game as built from its sources by this code, so that none is derived again."""
-    parameters = {"parser": fingerprint("ratings.stints"), "everything": False}
+    parameters = {"parser": package_digest(), "everything": False}
     con.execute(sql("derived/stale_games"), parameters)
     con.execute(
         "UPDATE games SET source_digest = stale.source_digest FROM stale_games AS stale "

@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 import ratings
-from ratings.models.plus_minus.tuning import tune
+from ratings.models.plus_minus.rapm import tune
 
 from .inputs import FIRST_DAY, PUBLISHED, SEASON, Inputs
 from .report import Row, check, growth

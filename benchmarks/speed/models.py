@@ -10,13 +10,18 @@ import polars as pl
 from scipy import io, sparse
 from threadpoolctl import threadpool_limits
 
-from ratings.models.penalty import DEFAULT_PENALTY
 from ratings.models.plus_minus.bootstrap import draw_effects
 from ratings.models.plus_minus.design import Design, Floats, offense_defense, signed
 from ratings.models.plus_minus.population import draw_truth
 from ratings.models.plus_minus.resampling import resampled_ridges
 from ratings.models.plus_minus.ridge import fit_ridge
-from ratings.models.plus_minus.tuning import FOLDS, Tuning, cross_validate, fold_rows
+from ratings.models.plus_minus.tuning import (
+    DEFAULT_PENALTY,
+    FOLDS,
+    Tuning,
+    cross_validate,
+    fold_rows,
+)
 
 from .inputs import Inputs
 from .report import NoPeer, Row, check, faster

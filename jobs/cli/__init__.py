@@ -1,1 +1,1 @@
-"""The `ratings` command. Each command imports its work when called, so that help is instant."""
+"""The `ratings` command. Only here are imports delayed, to keep `--help` and `top` quick."""

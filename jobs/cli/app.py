@@ -2,20 +2,20 @@
 
 import logging
 import sys
-from collections.abc import Callable
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated
 
+import duckdb
 import typer
 
 from ratings.errors import HomeBusy, RatingsError
 
+from ..runtime.exit_codes import BAD_INPUT, BUSY, FAILED
 from . import jobs, reading
 from .evaluate import evaluate
 from .export import export
 from .fit import fit
-from .options import BAD_INPUT, BUSY, FAILED
 from .shrink import shrink
 from .status import status
 
@@ -27,28 +27,13 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-COMMANDS: dict[str, Callable[..., None]] = {
-    "demo": jobs.demo,
-    "run": jobs.run,
-    "import": jobs.import_files,
-    "backfill": jobs.backfill,
-    "tune": jobs.tune,
-    "replay": jobs.replay,
-    "rebuild": jobs.rebuild,
-    "restore": jobs.restore,
-    "schedule": jobs.schedule,
-    "email": jobs.email,
-    "status": status,
-    "top": reading.top,
-    "player": reading.player,
-    "compare": reading.compare,
-    "sql": reading.sql,
-    "shrink": shrink,
-    "fit": fit,
-    "evaluate": evaluate,
-}
-for name, command in COMMANDS.items():
-    app.command(name)(command)
+COMMANDS = (
+    *(jobs.demo, jobs.run, jobs.import_, jobs.backfill, jobs.tune, jobs.replay, jobs.rebuild),
+    *(jobs.restore, jobs.schedule, jobs.email, status),
+    *(reading.top, reading.player, reading.compare, reading.sql, shrink, fit, evaluate),
+)
+for command in COMMANDS:
+    app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(export, name="export")
 
 
@@ -86,8 +71,6 @@ def main() -> None:
 
 def _exit_code(error: Exception) -> int | None:
     """None for a fault of ours, which deserves its traceback."""
-    import duckdb
-
     if isinstance(error, RatingsError):
         return BUSY if isinstance(error, HomeBusy) else BAD_INPUT
     return FAILED if isinstance(error, OSError | duckdb.OperationalError) else None

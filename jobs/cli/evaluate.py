@@ -13,7 +13,7 @@ from ratings.publish.formats import counted
 from ratings.publish.scorecard import HINDSIGHT, MEASURES, Measure, season_span
 
 from .columns import SHOTS
-from .options import Format, FormatOption, home_of, parse_season
+from .options import Format, FormatOption, configured, parse_season
 from .output import Record, say, show
 
 if TYPE_CHECKING:
@@ -70,10 +70,8 @@ def evaluate(
     """Score the ratings, baselines and any FILE on games that they had not seen."""
 
     from .. import evaluate as job
-    from ..runtime.settings import read_settings
 
-    home = home_of(ctx)
-    settings = read_settings(home)
+    home, settings = configured(ctx)
     asked = [name for text in season or [] for name in _seasons(text)]
     scorecard, cautions = job.open_scorecard(home, settings, asked, files or [])
     for caution in cautions:

@@ -1,15 +1,20 @@
-"""The commands that write ratings out for other tools."""
+"""The commands that write ratings and fitted weights out for other tools."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ratings.errors import RatingsError
+from ratings.warehouse.connection import open_published
 
 from .options import Format, home_of, parse_season
 from .output import show
 
+if TYPE_CHECKING:
+    from ratings import History
+
+File = Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False)]
 export = typer.Typer(help="Write ratings out for other tools.", no_args_is_help=True)
 
 
@@ -20,12 +25,9 @@ def preseason(
 ) -> None:
     """Print a CSV of season,nba_id,rating, made only from games before SEASON."""
     from ratings.models.forecast.preseason import ratings, seasons_used
-    from ratings.warehouse.connection import open_published
-    from ratings.warehouse.history import read_history
 
     seasons = seasons_used(season)
-    with open_published(home_of(ctx).database) as con:
-        earlier = read_history(con, seasons)
+    earlier = _history(ctx, seasons)
     table = ratings(earlier, season)
     if table.is_empty():
         raise RatingsError(
@@ -38,16 +40,27 @@ def preseason(
 
 
 @export.command()
-def coefficients(
-    ctx: typer.Context, file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False)]
-) -> None:
+def coefficients(ctx: typer.Context, file: File) -> None:
     """Refit the forecast's coefficients to the stored seasons, and write them to a CSV file."""
     from ratings.models.forecast.training import train
-    from ratings.warehouse.connection import open_published
+
+    sets = train(_history(ctx))
+    file.write_text(sets.write_csv(), encoding="utf-8")
+    typer.echo(f"Wrote coefficients with cut-offs up to {sets['cutoff'].sort()[-1]} to {file}.")
+
+
+@export.command()
+def shooting_defaults(ctx: typer.Context, file: File) -> None:
+    """Refit the shooting models' defaults to the stored seasons, and write them to a JSON file."""
+    from ratings.models.shooting.totals import train_defaults
+
+    fitted = train_defaults(_history(ctx))
+    file.write_text(fitted.to_json(), encoding="utf-8")
+    typer.echo(f"Wrote defaults fitted on seasons up to {fitted.cut_off} to {file}.")
+
+
+def _history(ctx: typer.Context, seasons: list[str] | None = None) -> "History":
     from ratings.warehouse.history import read_history
 
     with open_published(home_of(ctx).database) as con:
-        history = read_history(con)
-    sets = train(history)
-    file.write_text(sets.write_csv(), encoding="utf-8")
-    typer.echo(f"Wrote coefficients with cut-offs up to {sets['cutoff'].sort()[-1]} to {file}.")
+        return read_history(con, seasons)

@@ -1,4 +1,4 @@
-"""The `fit` command's options. The work, and its heavy imports, are in `fit_output`."""
+"""The `fit` command's options."""
 
 from datetime import date
 from pathlib import Path
@@ -13,6 +13,17 @@ from .options import Format, FormatOption, home_of, parse_date, parse_season
 
 Model = Literal["ridge", "lasso", "elastic-net", "apm", "raw", "on-off"]
 SeasonType = Literal["regular", "playoffs", "play_in", "cup_final", "all"]
+REGRESSION = (
+    "form",
+    "weighted",
+    "penalty",
+    "mix",
+    "baseline_minutes",
+    "intervals",
+    "draws",
+    "folds",
+    "seed",
+)
 
 
 def fit(
@@ -93,21 +104,7 @@ def fit(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Fit any plus-minus model to stored seasons or to your own stints. Nothing is stored."""
-    regression = {
-        name: value
-        for name, value in {
-            "form": form,
-            "weighted": weighted,
-            "penalty": penalty,
-            "mix": mix,
-            "baseline_minutes": baseline_minutes,
-            "intervals": intervals,
-            "draws": draws,
-            "folds": folds,
-            "seed": seed,
-        }.items()
-        if value is not None
-    }
+    regression = {name: ctx.params[name] for name in REGRESSION if ctx.params[name] is not None}
     is_raw = model in ("raw", "on-off")
     questions = sum(map(bool, (contrast, ranks, rating_range)))
     for clash, complaint in (

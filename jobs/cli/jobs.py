@@ -1,23 +1,24 @@
-"""The commands that start a job. Each imports its job only when called."""
+"""The commands that start a job."""
 
+from contextlib import nullcontext
 from datetime import date
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ratings.errors import RatingsError
+from ratings.errors import MailError, RatingsError
 
-from .options import FAILED, exit_by, home_of, parse_date, parse_season
+from ..runtime.exit_codes import FAILED, INCOMPLETE
+from .options import configured, home_of, parse_date, parse_season
 
 
 def demo(ctx: typer.Context) -> None:
     """Run the nightly job on a simulated league, in ./ratings-demo, with no network."""
     from ..demo import demo
-    from ..runtime.settings import read_settings
 
-    home = home_of(ctx, default="ratings-demo")
-    demo(home, read_settings(home))
+    home, settings = configured(ctx, default="ratings-demo")
+    demo(home, settings)
     typer.echo(f"\nOpen {home.site / 'index.html'}, or try: ratings --home {home.root} top")
 
 
@@ -31,37 +32,33 @@ def run(
 ) -> None:
     """The nightly job: pull, rebuild, refit, snapshot, publish."""
     from ..nightly import nightly
-    from ..runtime.settings import read_settings
     from ..service.alerts import watched
 
-    home = home_of(ctx)
-    settings = read_settings(home)
+    home, settings = configured(ctx)
     with watched(home, settings, "run"):
         run = nightly(home, settings, as_of, offline)
-    exit_by(run.outcome)
+    _exit(run.outcome)
 
 
-def import_files(
+def import_(
     ctx: typer.Context,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="In any order.")],
 ) -> None:
     """Load files, archives or folders. A file's columns say what it is."""
     from ..importing import import_files
 
-    exit_by(import_files(home_of(ctx), paths).outcome)
+    _exit(import_files(home_of(ctx), paths).outcome)
 
 
 def tune(ctx: typer.Context) -> None:
     """The weekly job: cross-validate and store λ."""
-    from ..runtime.settings import read_settings
     from ..service.alerts import watched
     from ..tune import tune_penalty
 
-    home = home_of(ctx)
-    settings = read_settings(home)
+    home, settings = configured(ctx)
     with watched(home, settings, "tune"):
         run = tune_penalty(home, settings)
-    exit_by(run.outcome)
+    _exit(run.outcome)
 
 
 def replay(
@@ -71,21 +68,15 @@ def replay(
 ) -> None:
     """Make snapshots for past dates, each from the games played by then."""
     from ..replay import replay
-    from ..runtime.settings import read_settings
 
-    home = home_of(ctx)
-    exit_by(replay(home, read_settings(home), first, last).outcome)
+    _exit(replay(*configured(ctx), first, last).outcome)
 
 
 def rebuild(ctx: typer.Context) -> None:
-    """Derive every game again from its stored play-by-play, with no network."""
-    from ..runtime.job import job
-    from ..steps.rebuild import rebuild_games
+    """Read the kept replies again and derive every game again, with no network."""
+    from ..rebuild import rebuild
 
-    home = home_of(ctx)
-    with job(home, "rebuild") as run:
-        rebuild_games(run, home, everything=True)
-    exit_by(run.outcome)
+    _exit(rebuild(home_of(ctx)).outcome)
 
 
 def restore(
@@ -94,10 +85,8 @@ def restore(
 ) -> None:
     """Bring back a backup of the database, and publish it."""
     from ..restore import restore
-    from ..runtime.settings import read_settings
 
-    home = home_of(ctx)
-    exit_by(restore(home, read_settings(home), backup).outcome)
+    _exit(restore(*configured(ctx), backup).outcome)
 
 
 def backfill(
@@ -109,19 +98,15 @@ def backfill(
 ) -> None:
     """Pull whole seasons from the feed, 2019-20 on. Run it again to resume."""
     from ..backfill import backfill
-    from ..runtime.settings import read_settings
 
-    home = home_of(ctx)
-    exit_by(backfill(home, read_settings(home), seasons).outcome)
+    _exit(backfill(*configured(ctx), seasons).outcome)
 
 
 def schedule(ctx: typer.Context) -> None:
     """Run the jobs on their timetable until stopped."""
-    from ..runtime.settings import read_settings
     from ..service.process import serve
 
-    home = home_of(ctx)
-    serve(home, read_settings(home))
+    serve(*configured(ctx))
 
 
 def email(
@@ -131,15 +116,10 @@ def email(
     ] = False,
 ) -> None:
     """Send the current report to each reader who has not had it."""
-    from contextlib import nullcontext
-
     from ..mailing import mail_reports
-    from ..runtime.settings import read_settings
     from ..service.alerts import watched
-    from ..service.mail import MailError
 
-    home = home_of(ctx)
-    settings = read_settings(home)
+    home, settings = configured(ctx)
     if not home.database.exists():
         raise RatingsError(f"There is nothing to report in {home.root}. Start with `ratings run`.")
     try:
@@ -148,4 +128,8 @@ def email(
     except MailError as error:
         typer.echo(f"Error: {error}. The next `ratings email` sends what is owed.", err=True)
         raise typer.Exit(FAILED) from None
-    exit_by(run.outcome)
+    _exit(run.outcome)
+
+
+def _exit(outcome: str) -> None:
+    raise typer.Exit(INCOMPLETE if outcome == "incomplete" else 0)

@@ -3,7 +3,7 @@
 from datetime import date
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,7 +12,10 @@ from ratings.league import start_year
 
 from ..runtime.home import Home
 
-FAILED, BAD_INPUT, INCOMPLETE, BUSY = 1, 2, 3, 4
+if TYPE_CHECKING:
+    from ..runtime.settings import Settings
+
+DEFAULT_HOME = "ratings-home"
 
 
 class Format(StrEnum):
@@ -25,11 +28,18 @@ class Format(StrEnum):
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the answer.")]
 
 
-def home_of(ctx: typer.Context, default: str = "ratings-home") -> Home:
+def home_of(ctx: typer.Context, default: str = DEFAULT_HOME) -> Home:
     root: Path = ctx.obj or Path(default)
     if root.is_file():
         raise RatingsError(f"The home must be a folder, and {root} is a file.")
     return Home(root.expanduser())
+
+
+def configured(ctx: typer.Context, default: str = DEFAULT_HOME) -> tuple[Home, "Settings"]:
+    from ..runtime.settings import read_settings
+
+    home = home_of(ctx, default)
+    return home, read_settings(home)
 
 
 def parse_date(text: str) -> date:
@@ -47,8 +57,3 @@ def parse_season(text: str) -> str:
     except RatingsError as error:
         raise typer.BadParameter(str(error)) from None
     return text
-
-
-def exit_by(outcome: str) -> None:
-    """End a job's command with the code for its outcome."""
-    raise typer.Exit(INCOMPLETE if outcome == "incomplete" else 0)

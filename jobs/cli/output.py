@@ -9,7 +9,9 @@ from itertools import islice
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 import typer
+from rich.cells import cell_len
 
 from ratings.errors import RatingsError
 from ratings.publish.formats import MISSING, markdown_text, one_line, spreadsheet_text
@@ -70,8 +72,6 @@ def note(lines: Iterable[str], format: Format) -> None:
 
 
 def _table(columns: Sequence[str], rows: Iterable[Row]) -> None:
-    from rich.cells import cell_len
-
     rest = iter(rows)
     cells = [[_text(cell) for cell in row] for row in islice(rest, TABLE_ROWS)]
     # Laid out here because rich's Table cuts figures short to fit a narrow terminal.
@@ -94,8 +94,6 @@ def _csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
 
 
 def _json(columns: Sequence[str], rows: Iterable[Row]) -> None:
-    import msgspec
-
     if repeated := [name for name, uses in Counter(columns).items() if uses > 1]:
         raise RatingsError(f"JSON cannot hold two columns called {repeated[0]!r}. Rename one.")
     encode = msgspec.json.Encoder(enc_hook=str, decimal_format="number").encode

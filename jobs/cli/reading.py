@@ -3,21 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
+import duckdb
 import typer
 
 from ratings.errors import RatingsError
 from ratings.publish import formats as f
 from ratings.publish.labels import MODELS
+from ratings.warehouse.connection import Connection, open_published, rows, value
 
 from .columns import FORECAST_PARTS, PROJECTIONS, RATING, SHOOTING, heading
 from .histogram import histogram
 from .options import Format, FormatOption, home_of
 from .output import Record, Wording, note, say, show, show_records
-
-if TYPE_CHECKING:
-    from ratings.warehouse.connection import Connection
 
 Model = Annotated[str, typer.Option(metavar="NAME", help=" or ".join(m.key for m in MODELS) + ".")]
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A name, a part of one, or an id.")]
@@ -33,20 +32,20 @@ def top(
     """The leaderboard, with intervals and rank ranges."""
     with _published(ctx) as con:
         now = _snapshot(con)
-        rows = _of_model(_records(con, "FROM leaderboard"), model)
+        records = _of_model(rows(con, "FROM leaderboard"), model)
     if team:
-        teams = sorted({row["team"] for row in rows})
+        teams = sorted({row["team"] for row in records})
         if team.upper() not in teams:
             raise RatingsError(f"There is no team {team!r}. Choose from {', '.join(teams)}.")
-        rows = [row for row in rows if row["team"] == team.upper()]
+        records = [row for row in records if row["team"] == team.upper()]
     wording: Wording = {
         "Rank": lambda r: r["rank"],
         "Player": lambda r: r["name"],
         "Team": lambda r: r["team"],
     }
-    note(heading(model.lower(), now, rows), format)
+    note(heading(model.lower(), now, records), format)
     parts = FORECAST_PARTS if model.lower() == "forecast" else {}
-    show_records(rows[:limit], {**wording, **RATING, **parts}, format)
+    show_records(records[:limit], {**wording, **RATING, **parts}, format)
 
 
 def player(ctx: typer.Context, name: Name, format: FormatOption = Format.TABLE) -> None:
@@ -55,17 +54,17 @@ def player(ctx: typer.Context, name: Name, format: FormatOption = Format.TABLE) 
         now = _snapshot(con)
         player_id = _rated_player(con, name)
         ratings, shooting, projections = (
-            _records(con, f"FROM {view} WHERE player_id = $id", id=player_id)
+            rows(con, f"FROM {view} WHERE player_id = $id", id=player_id)
             for view in ("leaderboard", "shooting", "projections")
         )
     who = f"{ratings[0]['name']}, {ratings[0]['team']}"
     note(heading(who, now, ratings), format)
     wording: Wording = {"Model": lambda r: r["model"], "Rank": lambda r: r["rank"]}
     show_records(ratings, {**wording, **RATING, **FORECAST_PARTS}, format)
-    for rows, columns in ((shooting, SHOOTING), (projections, PROJECTIONS)):
-        if rows and format in (Format.TABLE, Format.MARKDOWN):
+    for records, columns in ((shooting, SHOOTING), (projections, PROJECTIONS)):
+        if records and format in (Format.TABLE, Format.MARKDOWN):
             typer.echo()
-            show_records(rows, columns, format)
+            show_records(records, columns, format)
 
 
 def compare(
@@ -81,8 +80,8 @@ def compare(
         pair = {"a": _rated_player(con, first), "b": _rated_player(con, second)}
         if pair["a"] == pair["b"]:
             raise RatingsError(f"{first!r} and {second!r} are the same player.")
-        [row] = _of_model(_records(con, "FROM compare($a, $b)", **pair), model)
-        draws = _of_model(_records(con, "FROM compare_draws($a, $b)", **pair), model)
+        [row] = _of_model(rows(con, "FROM compare($a, $b)", **pair), model)
+        draws = _of_model(rows(con, "FROM compare_draws($a, $b)", **pair), model)
     wording: Wording = {
         row["first_name"]: lambda r: f.signed(r["first_net"]),
         f"{row['second_name']} ": lambda r: f.signed(r["second_net"]),
@@ -112,11 +111,7 @@ def sql(
 
 
 @contextmanager
-def _published(ctx: typer.Context) -> Iterator["Connection"]:
-    import duckdb
-
-    from ratings.warehouse.connection import open_published
-
+def _published(ctx: typer.Context) -> Iterator[Connection]:
     with open_published(home_of(ctx).database) as con:
         try:
             yield con
@@ -124,26 +119,19 @@ def _published(ctx: typer.Context) -> Iterator["Connection"]:
             raise RatingsError(str(error).removeprefix("Invalid Input Error: ")) from error
 
 
-def _records(con: "Connection", query: str, **parameters: object) -> list[Record]:
-    from ratings.warehouse.connection import rows
-
-    return rows(con, query, **parameters)
-
-
-def _snapshot(con: "Connection") -> Record:
-    snapshots = _records(con, "FROM current_snapshot, league")
+def _snapshot(con: Connection) -> Record:
+    snapshots = rows(con, "FROM current_snapshot, league")
     if not snapshots:
         raise RatingsError("Nothing has been rated yet. Load some games, then `ratings run`.")
     return snapshots[0]
 
 
-def _rated_player(con: "Connection", name: str) -> int:
-    [found] = _records(con, "SELECT player_rated($name) AS player_id", name=name)
-    return int(found["player_id"])
+def _rated_player(con: Connection, name: str) -> int:
+    return int(value(con, "SELECT player_rated($name)", name=name))
 
 
-def _of_model(rows: list[Record], model: str) -> list[Record]:
-    models = sorted({row["model"] for row in rows})
+def _of_model(records: list[Record], model: str) -> list[Record]:
+    models = sorted({row["model"] for row in records})
     if model.lower() not in models:
         raise RatingsError(f"There is no model {model!r}. Choose from {', '.join(models)}.")
-    return [row for row in rows if row["model"] == model.lower()]
+    return [row for row in records if row["model"] == model.lower()]

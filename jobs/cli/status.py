@@ -8,7 +8,8 @@ import typer
 
 from ratings.publish.formats import counted, long_date, moment, one_line, percent
 
-from .options import FAILED, home_of
+from ..runtime.exit_codes import FAILED
+from .options import configured
 
 if TYPE_CHECKING:
     from ..service.health import Health
@@ -23,11 +24,9 @@ def status(
     ] = False,
 ) -> None:
     """Show freshness, last runs and games needing attention; exit 1 if unhealthy."""
-    from ..runtime.settings import read_settings
     from ..service.health import read_health
 
-    home = home_of(ctx)
-    health = read_health(home, read_settings(home), datetime.now(UTC))
+    health = read_health(*configured(ctx), datetime.now(UTC))
     parts = [
         _verdict(health),
         _freshness(health),

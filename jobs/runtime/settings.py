@@ -4,7 +4,6 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Iterator
 from datetime import time
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self, get_args
@@ -21,6 +20,7 @@ from pydantic import (
     model_validator,
 )
 from pydantic_core import ErrorDetails
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from ratings.errors import RatingsError
 from ratings.league import EASTERN
@@ -171,7 +171,14 @@ class AlertSettings(Section):
     stale_hours: float = Field(default=36, gt=0, le=24 * 365)
 
 
-class Settings(Section):
+class Settings(BaseSettings, Section):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_nested_delimiter="__",
+        env_ignore_empty=True,  # Compose and GitHub Actions pass an unset secret as empty text.
+        enable_decoding=False,
+    )
+
     feed: FeedSettings = FeedSettings()
     model: ModelSettings = ModelSettings()
     site: SiteSettings = SiteSettings()
@@ -180,27 +187,29 @@ class Settings(Section):
     email: EmailSettings = EmailSettings()
     alerts: AlertSettings = AlertSettings()
 
+    @classmethod
+    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
+        return sources["env_settings"], sources["init_settings"]
 
-KEYS = [f"{name}.{key}" for name, section in Settings() for key, _ in section]
+
+KEYS = [
+    f"{name}.{key}" for name, field in Settings.model_fields.items() for key, _ in field.default
+]
 
 
 def read_settings(home: Home) -> Settings:
     """The home's settings. Errors name the key and never repeat its value."""
-    values = _from_file(home)
-    overridden = set()
-    for section, key, value in _from_environment():
-        if isinstance(values.setdefault(section, {}), dict):
-            values[section][key] = value
-            overridden.add((section, key))
+    _refuse_misspelt_variables()
     try:
-        return Settings.model_validate(values)
+        return Settings(**_from_file(home))
     except ValidationError as error:
         faults = []
-        for fault in error.errors():
-            where = fault["loc"][:2]
-            source = _variable(".".join(map(str, where))) if where in overridden else home.settings
-            faults.append(f"{source}: {_explained(fault)}")
-        raise RatingsError("\n".join(faults[:10])) from None
+        for fault in error.errors()[:10]:
+            variable = _variable(".".join(map(str, fault["loc"][:2])))
+            faults.append(
+                f"{variable if os.getenv(variable) else home.settings}: {_explained(fault)}"
+            )
+        raise RatingsError("\n".join(faults)) from None
 
 
 def _from_file(home: Home) -> dict[str, Any]:
@@ -220,20 +229,16 @@ def _from_file(home: Home) -> dict[str, Any]:
     return values
 
 
-def _from_environment() -> Iterator[tuple[str, str, str]]:
-    variables = {_variable(key): key for key in KEYS}
-    sections = tuple(f"{PREFIX}{name.upper()}_" for name in Settings.model_fields)
-    for written, value in os.environ.items():
-        name = written.upper()
-        if name in variables:
-            # Compose and GitHub Actions pass an unset secret as empty text.
-            if value:
-                section, key = variables[name].split(".")
-                yield section, key, value
-        # RATINGS_HOME is no setting, nor are the likes of RATINGS_PORT that Kubernetes adds.
-        elif name.startswith(sections) or (name.startswith(PREFIX) and "__" in name):
+def _refuse_misspelt_variables() -> None:
+    """RATINGS_HOME is no setting, nor are the likes of RATINGS_PORT that Kubernetes adds."""
+    known = [_variable(key) for key in KEYS]
+    for name in map(str.upper, os.environ):
+        if (
+            re.match(f"{PREFIX}(({'|'.join(Settings.model_fields)})_|.*__)", name, re.I)
+            and name not in known
+        ):
             raise RatingsError(
-                f"The environment variable {written} is not a setting.{_hint(name, [*variables])}"
+                f"The environment variable {name} is not a setting.{_hint(name, known)}"
             )
 
 

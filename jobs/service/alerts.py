@@ -5,11 +5,15 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
+import httpx
+
 from ratings.errors import HomeBusy, RatingsError
 
 from ..runtime.home import Home
 from ..runtime.settings import Settings
 from .health import Health, read_health
+from .mail import Refused, Server, compose, write_to_outbox
+from .mail_log import open_mail_log, reader_key
 
 log = logging.getLogger("ratings")
 
@@ -76,8 +80,6 @@ def _described(health: Health, kind: str) -> str | None:
 
 def _alert(home: Home, settings: Settings, topic: str, text: str | None, now: datetime) -> None:
     """Alert when a trouble starts, and weekly until it ends, which a `text` of None says."""
-    from .mail_log import open_mail_log
-
     sent = False
     try:
         with open_mail_log(home, settings.email.host) as mail_log:
@@ -96,9 +98,6 @@ def _alert(home: Home, settings: Settings, topic: str, text: str | None, now: da
 
 
 def _send(home: Home, settings: Settings, topic: str, text: str, now: datetime) -> None:
-    from .mail import Refused, Server, compose, write_to_outbox
-    from .mail_log import reader_key
-
     subject = "Ratings alert: " + SUBJECTS.get(topic, f"`ratings {topic}` failed")
     body = (
         f"{text}\n\nHome: {home.root.resolve()}\n"
@@ -125,8 +124,6 @@ def _send(home: Home, settings: Settings, topic: str, text: str, now: datetime) 
 
 
 def _beat(url: str) -> None:
-    import httpx
-
     try:
         httpx.get(url, timeout=HEARTBEAT_SECONDS, follow_redirects=True).raise_for_status()
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:

@@ -12,7 +12,8 @@ from email.policy import SMTP
 from email.utils import make_msgid
 from pathlib import Path
 
-from ratings.errors import RatingsError
+from ratings.atomic import write_file
+from ratings.errors import MailError
 
 from ..runtime.settings import EmailSettings
 
@@ -20,10 +21,6 @@ PORTS = {"starttls": 587, "tls": 465, "none": 25}
 LOCAL_SENDER = "ratings@localhost"
 # Folding at the usual 78 characters would encode a long List-Unsubscribe past recognition.
 HEADERS_UNFOLDED = SMTP.clone(max_line_length=998)
-
-
-class MailError(RatingsError):
-    """A failure in our own words: a server's text may repeat an address or a password."""
 
 
 class Refused(MailError):
@@ -57,9 +54,7 @@ def compose(
 
 def write_to_outbox(outbox: Path, name: str, message: EmailMessage) -> None:
     outbox.mkdir(mode=0o700, parents=True, exist_ok=True)
-    partial = outbox / f".{name}.partial"
-    partial.write_bytes(message.as_bytes(policy=HEADERS_UNFOLDED))
-    partial.replace(outbox / f"{name}.eml")
+    write_file(outbox / f"{name}.eml", message.as_bytes(policy=HEADERS_UNFOLDED))
 
 
 class Server:

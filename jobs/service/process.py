@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from ratings.errors import HomeBusy
 
-from ..cli.options import BUSY, INCOMPLETE
+from ..runtime.exit_codes import BUSY, INCOMPLETE
 from ..runtime.home import Home
 from ..runtime.job import LOG_BYTES
 from ..runtime.settings import Settings

@@ -1,4 +1,4 @@
-"""Taking files from the feed into the warehouse, for both the nightly pull and a backfill."""
+"""Downloading files from the feed into the warehouse, for both the nightly pull and a backfill."""
 
 import dataclasses
 from collections import defaultdict
@@ -15,7 +15,7 @@ from ratings.errors import RatingsError
 from ratings.league import league_date
 from ratings.resources import sql
 from ratings.sources.batch import Batch
-from ratings.sources.documents import read_documents
+from ratings.sources.documents import read_documents, read_readable
 from ratings.sources.feed.client import Feed, FeedError, NotAsked, NotThere, Reply, Validators
 from ratings.sources.feed.paths import SCHEDULE, FeedFile, box_score, play_by_play
 from ratings.sources.feed.replies import Replies
@@ -67,7 +67,7 @@ def open_downloader(run: Run, home: Home, settings: FeedSettings) -> Iterator["D
         retry_seconds=settings.retry_seconds,
     )
     with closing(feed):
-        downloader = Downloader(run, feed, Replies(home.private / "incoming", home.replies))
+        downloader = Downloader(run, feed, Replies(home.incoming, home.replies))
         downloader.store()
         yield downloader
         if complaint := feed.complaint():
@@ -129,7 +129,12 @@ class Downloader:
         waiting = self.replies.waiting()
         for name, came in waiting.items():
             self._unrecorded.setdefault(name, Receipt(Validators(), league_date(came)))
-        batches = self._read(list(waiting))
+        broken: dict[str, str] = {}
+        batches = read_readable(list(waiting), self.replies.read_waiting, broken)
+        for name, cause in broken.items():
+            self.problems[name] = FeedError(f"came broken ({cause})")
+            self.replies.discard(name)
+            del self._unrecorded[name]
         names = [name for name in waiting if name in self._unrecorded]
         rows = [(name, *said, day) for name, (said, day) in self._unrecorded.items()]
         try:
@@ -138,6 +143,9 @@ class Downloader:
                     self.changed.update(load(self.con, batch))
                 receipts = pl.DataFrame(rows, schema=RECEIPTS, orient="row")
                 replace(self.con, "source.receipts", receipts, ["name"])
+                self.con.execute(
+                    "DELETE FROM source.superseded WHERE name IN ?::VARCHAR[]", [names]
+                )
         except RatingsError:  # they belong to another league, and would stop every later job
             for name in names:
                 self.replies.discard(name)
@@ -177,21 +185,6 @@ class Downloader:
         if reply.data:
             self.replies.receive(file.name, reply.data)
         self._unrecorded[file.name] = Receipt(reply.validators, self.today)
-
-    def _read(self, names: list[str]) -> list[Batch]:
-        """Read many at once, which is quick, and halve the list to find any that are broken."""
-        if not names:
-            return []
-        try:
-            return [read_documents((name, self.replies.read_waiting(name)) for name in names)]
-        except RatingsError as error:
-            if len(names) > 1:
-                return self._read(names[: len(names) // 2]) + self._read(names[len(names) // 2 :])
-            [name] = names
-            self.problems[name] = FeedError(f"came broken ({str(error).rstrip('.')})")
-            self.replies.discard(name)
-            del self._unrecorded[name]
-            return []
 
 
 def _read_schedule(data: bytes) -> Batch:

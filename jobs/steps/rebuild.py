@@ -2,7 +2,9 @@
 
 from ratings.errors import RatingsError
 from ratings.publish.formats import counted
+from ratings.sources.formats.starters import read_starters
 from ratings.warehouse.connection import transaction, value
+from ratings.warehouse.frames import append
 from ratings.warehouse.rebuild import rebuild
 
 from ..runtime.home import Home
@@ -22,12 +24,6 @@ def rebuild_games(run: Run, home: Home, *, everything: bool = False) -> None:
 
 
 def _store_corrections(run: Run, home: Home) -> None:
-    if not home.starters.exists():
-        run.con.execute("DELETE FROM source.starters")
-        return
-    from ratings.sources.formats.starters import read_starters
-    from ratings.warehouse.frames import append
-
     try:
         starters = read_starters(home.starters)
     except RatingsError as error:

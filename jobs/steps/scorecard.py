@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from ratings.evaluation.games import TRAILING_GAMES, predict, with_conditions
 from ratings.league import shift_season
+from ratings.models.games import TRAILING_GAMES, predict, with_conditions
 from ratings.resources import sql
 from ratings.warehouse.connection import Connection
 from ratings.warehouse.frames import append, delete_games, read, rows_of

@@ -5,7 +5,9 @@ import shutil
 from contextlib import nullcontext
 from pathlib import Path
 
-from ratings.resources import site_design, sql
+from ratings.atomic import point_link
+from ratings.publish.site.render import render_site
+from ratings.resources import package_digest, sql
 from ratings.warehouse.connection import value
 
 from ..runtime.backups import backing_up
@@ -16,12 +18,10 @@ from ..runtime.settings import Settings
 
 def publish_site(run: Run, home: Home, settings: Settings, *, back_up: bool = True) -> None:
     """Render the site if anything that it shows has changed, which also calls for a backup."""
-    shown = f"{site_design()} {settings.site.url} {value(run.con, sql('queries/site_digest'))}"
+    shown = f"{package_digest()} {settings.site.url} {value(run.con, sql('queries/site_digest'))}"
     digest = hashlib.sha256(shown.encode()).hexdigest()[:16]
     previous = home.site.resolve() if home.site.is_dir() else None
     if not (previous and previous.name.startswith(digest) and (previous / "index.html").exists()):
-        from ratings.publish.site.render import render_site
-
         name = f"{digest}-{run.started_at:%Y%m%dT%H%M%S%f}"
         with backing_up(run, home, settings.backup.keep) if back_up else nullcontext():
             folder = _empty_folder(home, name, keep=previous)
@@ -45,7 +45,4 @@ def _switch(home: Home, folder: Path) -> None:
         # Copying a home can turn the link into a folder, which cannot be replaced in one step.
         # It may hold someone's own files, so it is kept.
         home.site.rename(home.private / f"site-before-{folder.name}")
-    link = home.root / ".site.next"
-    link.unlink(missing_ok=True)
-    link.symlink_to(folder.relative_to(home.root), target_is_directory=True)
-    link.replace(home.site)
+    point_link(home.site, folder)

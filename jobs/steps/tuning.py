@@ -2,9 +2,10 @@
 
 from datetime import date
 
-from ratings.models.penalty import MIN_GAMES
+from ratings.models.plus_minus import rapm
 from ratings.warehouse.connection import transaction
-from ratings.warehouse.tunings import StoredTuning, Window, add_tuning, tuning_for, window_for
+from ratings.warehouse.history import read_history, read_trusted_games
+from ratings.warehouse.tunings import StoredTuning, add_tuning, digest_of, tuning_for
 
 from ..runtime.job import Run
 from ..runtime.settings import Settings
@@ -12,26 +13,20 @@ from ..runtime.settings import Settings
 
 def cross_validate(run: Run, settings: Settings, day: date) -> StoredTuning | None:
     """The tuning on the games up to `day`, made now unless it is stored. None with too few."""
-    window = window_for(run.con, day)
-    if window is None or len(window.game_ids) < MIN_GAMES:
+    con, seed = run.con, settings.model.seed
+    window = rapm.tuning_window(read_trusted_games(con), day)
+    if window.is_empty():
         return None
-    stored = tuning_for(run.con, day)
-    if stored and (stored.input_digest, stored.seed) == (window.digest, settings.model.seed):
+    stored = tuning_for(con, day)
+    if stored and (stored.input_digest, stored.seed) == (digest_of(con, window), seed):
         run.note(f"No new games since the last cross-validation: λ stays {stored.penalty:,.0f}.")
         return stored
-    _tune(run, window, settings.model.seed)
-    return tuning_for(run.con, day)
-
-
-def _tune(run: Run, window: Window, seed: int) -> None:
-    from ratings.models.plus_minus.tuning import tune
-    from ratings.warehouse.history import read_history
-
-    stints = read_history(run.con, window.seasons).stints
-    tuning = tune(stints.filter(stints["game_id"].is_in(window.game_ids)), seed)
-    with transaction(run.con):
-        add_tuning(run.con, window, tuning, seed, run.started_at)
+    stints = read_history(con, set(window["season"])).stints
+    tuning = rapm.tune(stints.join(window, on="game_id", how="semi"), seed)
+    with transaction(con):
+        add_tuning(con, window, tuning, seed, run.started_at)
     run.note(
-        f"Cross-validated {len(window.game_ids):,} games through {window.as_of}: "
+        f"Cross-validated {window.height:,} games through {window['game_date'][-1]}: "
         f"λ = {tuning.penalty:,.0f}."
     )
+    return tuning_for(con, day)

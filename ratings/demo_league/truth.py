@@ -9,23 +9,6 @@ from .documents import Document
 from .players import Player
 from .scorebook import AWAY, HOME, Scorebook
 
-SHOTS = {"fg2": "twoPointers", "fg3": "threePointers", "ft": "freeThrows"}
-COUNTS = {
-    "seconds": "seconds",
-    "plus_minus": "plusMinusPoints",
-    "points": "points",
-    **{f"{stat}m": f"{name}Made" for stat, name in SHOTS.items()},
-    **{f"{stat}a": f"{name}Attempted" for stat, name in SHOTS.items()},
-    "assists": "assists",
-    "offensive_rebounds": "reboundsOffensive",
-    "defensive_rebounds": "reboundsDefensive",
-    "steals": "steals",
-    "blocks": "blocks",
-    "turnovers": "turnovers",
-    "fouls": "foulsPersonal",
-    "fouls_drawn": "foulsDrawn",
-}
-
 
 def abilities(players: Iterable[Player]) -> pl.DataFrame:
     """One row per player: `player_id, name, net, offense, defense, fg2, fg3, ft` and the rest."""
@@ -55,19 +38,4 @@ def stints(games: Iterable[Scorebook]) -> pl.DataFrame:
         }
         for game in games
         for stint in game.stints
-    )
-
-
-def player_games(games: Iterable[Scorebook]) -> pl.DataFrame:
-    return pl.DataFrame(
-        {
-            "game_id": game.fixture.game_id,
-            "player_id": player.player_id,
-            "team_id": team.team_id,
-            **{column: game.lines[player][name] for column, name in COUNTS.items()},
-        }
-        for game in games
-        for team, squad in zip(game.fixture.teams, game.fixture.squads, strict=True)
-        for player in squad
-        if game.lines[player]["seconds"]
     )

@@ -7,9 +7,8 @@ import polars as pl
 from ..history import History
 from ..league import shift_season
 from ..models.forecast.preseason import Preseason, opening_ratings
-from ..models.penalty import DEFAULT_PENALTY, MIN_GAMES, WINDOW_GAMES
 from ..models.plus_minus import rapm
-from ..models.plus_minus.tuning import tune
+from ..models.plus_minus.tuning import DEFAULT_PENALTY
 from .preseason import team_margins
 
 FORECAST, ZERO = "forecast", "zero"
@@ -36,8 +35,5 @@ def preseason_entries(
 
 def penalty_on(history: History, day: date, seed: int) -> float:
     """The λ that the weekly job would choose after the games of `day`."""
-    games = history.games.filter(pl.col("game_date") <= day, season_type="regular")
-    window = games.tail(WINDOW_GAMES)
-    if window.height < MIN_GAMES:
-        return DEFAULT_PENALTY
-    return tune(history.stints.join(window, on="game_id", how="semi"), seed).penalty
+    stints = history.stints.join(rapm.tuning_window(history.games, day), on="game_id", how="semi")
+    return rapm.tune(stints, seed).penalty if stints.height else DEFAULT_PENALTY

@@ -1,19 +1,16 @@
-"""Turn player ratings into game margins, and score those margins with paired intervals."""
+"""Scoring predicted game margins, with paired intervals."""
 
 import calendar
 from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
+from scipy.special import stdtrit
 
-from ..models.confidence import QUANTILES
-from .preseason import Floats, game_predictions
+from ..models.confidence import TAIL
+from ..models.games import Predictions
+from ..models.plus_minus.design import Floats
 
-HOME_COURT = "home court only"
-TRAILING_GAMES = 1230  # a season's worth
-# Home advantage starts at nothing, with the weight of this many games: a margin's noise (14 points)
-# over the size that home advantage has long had (2.5), squared.
-HOME_PADDING = 30
 FEWEST_GAMES, FEWEST_TEAMS = 30, 4  # for an interval
 FIRST_MONTH = 10
 
@@ -25,48 +22,7 @@ SCORES = pl.Schema(
 )
 
 
-def with_conditions(games: pl.DataFrame) -> pl.DataFrame:
-    """Add each game's `home_advantage` and `pace`, from the games of earlier days alone.
-
-    `games` are in date order, with the `possessions` that each team had.
-    """
-    known = pl.col("game_date").rank("min").cast(pl.Int64) - 1
-    count = known.clip(upper_bound=TRAILING_GAMES)
-
-    def trailing_sum(values: pl.Expr) -> pl.Expr:
-        before = values.cast(pl.Float64).cum_sum().shift(fill_value=0)
-        return before.gather(known) - before.gather(known - count)
-
-    margin = pl.col("home_points") - pl.col("away_points")
-    return games.with_columns(
-        home_advantage=trailing_sum(margin) / (count + HOME_PADDING),
-        # With no earlier game, ratings per 100 possessions are taken as they stand.
-        pace=(trailing_sum(pl.col("possessions")) / count).fill_nan(100),
-    )
-
-
-def predict(games: pl.DataFrame, minutes: pl.DataFrame, entries: list[str]) -> pl.DataFrame:
-    """Each game's `predicted` home margin for each `entry`, and for home court only.
-
-    `games` have their conditions. `minutes` has `game_id, team_id, seconds` and a column of ratings
-    for each entry. An unrated player is at replacement level, but a team of which nothing at all is
-    known is average.
-    """
-    predictions = []
-    for entry in entries:
-        unknown = pl.col(entry).is_null().all().over("game_id", "team_id")
-        rating = pl.when(unknown).then(0.0).otherwise(pl.col(entry))
-        rated = minutes.select("game_id", "team_id", "seconds", rating=rating)
-        predicted = pl.col("home_advantage") + pl.col("predicted") * pl.col("pace") / 100
-        predictions.append(entered(game_predictions(games, rated), entry, predicted))
-    return pl.concat([*predictions, entered(games, HOME_COURT, pl.col("home_advantage"))])
-
-
-def entered(games: pl.DataFrame, entry: str, predicted: pl.Expr) -> pl.DataFrame:
-    return games.select("game_id", entry=pl.lit(entry), predicted=predicted)
-
-
-def score(games: pl.DataFrame, predictions: pl.DataFrame, reference: str) -> pl.DataFrame:
+def score(games: pl.DataFrame, predictions: Predictions, reference: str) -> pl.DataFrame:
     """`game_rmse` and `game_r2` for each entry: over all games, by month and by season.
 
     Every entry must predict the same games. `low` and `high` are the 95% interval of `value`.
@@ -140,8 +96,6 @@ def _half_width(games: pl.DataFrame, influence: Floats) -> Floats:
         return np.full(influence.shape[1], np.nan)
     pairs = np.unique(teams.min(axis=0) * count + teams.max(axis=0), return_inverse=True)[1]
 
-    from scipy.special import stdtrit  # the nightly job uses this module, but not this
-
     def squared_sums(groups: np.ndarray, values: Floats) -> Floats:
         return np.array([(np.bincount(groups, column) ** 2).sum() for column in values.T])
 
@@ -150,5 +104,5 @@ def _half_width(games: pl.DataFrame, influence: Floats) -> Floats:
     unbiased = count * (count - 1) / ((count - 2) * (count - 3))
     shared = unbiased * (shared - squared_sums(pairs, influence))
     variance = np.maximum(shared, (influence**2).sum(axis=0))
-    half_width: Floats = stdtrit(count - 1, QUANTILES[1]) * np.sqrt(variance)
+    half_width: Floats = stdtrit(count - 1, 1 - TAIL) * np.sqrt(variance)
     return half_width

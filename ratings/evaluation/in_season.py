@@ -8,9 +8,9 @@ import polars as pl
 from ..history import History
 from ..models.forecast import season as forecast
 from ..models.forecast.preseason import Preseason
+from ..models.games import entered, predict, with_conditions
 from ..models.plus_minus import rapm
 from .entries import FORECAST, LAST_RAPM, ZERO, penalty_on
-from .games import entered, predict, with_conditions
 
 Progress = Callable[[Sequence[date], str], Iterable[date]]
 
@@ -71,16 +71,15 @@ def _nightly(
     """Each model's ratings for each game day but the first, from the days before it."""
     current = history.regular_season(season)
     days = current.games["game_date"].unique(maintain_order=True).to_list()
-    penalties: dict[int, float] = {}
+    tuned_on = date.min
     for day in progress(days[1:], f"Walking through {season}"):
         eve = day - timedelta(days=1)
-        # The error curve is flat, so λ is chosen once a month rather than once a week.
-        if day.month not in penalties:
-            penalties[day.month] = penalty_on(history, eve, seed)
+        if eve - tuned_on >= rapm.RETUNE_AFTER:
+            tuned_on, penalty = eve, penalty_on(history, eve, seed)
         known = current.until(eve)
         for model, nets in {
             FORECAST: forecast.net_ratings(known, preseason),
-            RAPM: rapm.net_ratings(known, penalties[day.month]),
+            RAPM: rapm.net_ratings(known, penalty),
         }.items():
             yield model, nets.with_columns(game_date=day).select(NETS.names()).cast(NETS)
 

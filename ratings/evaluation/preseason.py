@@ -9,15 +9,13 @@ from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from ..errors import RatingsError
 from ..history import History
-from ..models.confidence import QUANTILES
+from ..models.confidence import interval
+from ..models.games import game_predictions, team_rating
+from ..models.plus_minus.design import Floats
 
-Floats = NDArray[np.float64]
-
-UNRATED = -2.0  # The bench's value for a player whom the ratings leave out.
 MEASURES = ("team_rmse", "game_r2", "slope")
 RESAMPLES = 2000
 
@@ -76,27 +74,6 @@ def team_margins(games: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(frames)
 
 
-def team_rating() -> pl.Expr:
-    """Over rows of one team with `rating` and `seconds`: what its five on court add up to."""
-    rating, seconds = pl.col("rating").fill_null(UNRATED), pl.col("seconds")
-    return (5 * (rating * seconds).sum() / seconds.sum()).alias("rating")
-
-
-def game_predictions(games: pl.DataFrame, rated_minutes: pl.DataFrame) -> pl.DataFrame:
-    """`games` with the home `margin` and, as `predicted`, the difference in team ratings.
-
-    `rated_minutes` holds `game_id, team_id, seconds, rating` for each player and game.
-    """
-    teams = rated_minutes.group_by("game_id", "team_id").agg(team_rating())
-    for side in ("home", "away"):
-        renamed = teams.rename({"team_id": f"{side}_team_id", "rating": f"{side}_rating"})
-        games = games.join(renamed, on=["game_id", f"{side}_team_id"], maintain_order="left")
-    return games.with_columns(
-        margin=pl.col("home_points") - pl.col("away_points"),
-        predicted=pl.col("home_rating") - pl.col("away_rating"),
-    )
-
-
 def _measures(
     history: History, ratings: pl.DataFrame, margins: pl.DataFrame, weights: Floats
 ) -> dict[str, Floats]:
@@ -138,6 +115,5 @@ def _measures(
     return dict(zip(MEASURES, (team_rmse, game_r2, slope), strict=True))
 
 
-def _summary(values: Floats) -> tuple[float, float, float]:
-    low, high = np.quantile(values[1:], QUANTILES)
-    return values[0], low, high
+def _summary(values: Floats) -> tuple[float, ...]:
+    return values[0], *interval(values[1:])

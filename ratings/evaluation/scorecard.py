@@ -52,7 +52,7 @@ class Scorecard:
         entries = {
             name: self._pooled(name, seasons)
             for name in (FORECAST, *self.others, LAST_RAPM, LAST_TEAM, ZERO)
-            if name == ZERO or any(name in self._preseason_entries[season] for season in seasons)
+            if name == ZERO or any(name in self._entries[season] for season in seasons)
         }
         reference = FORECAST if FORECAST in entries else ZERO
         if reference != FORECAST:
@@ -73,7 +73,7 @@ class Scorecard:
                 self.history,
                 s,
                 self._preseasons[s],
-                self._preseason_entries[s],
+                self._entries[s],
                 self.seed,
                 self.progress,
             )
@@ -110,7 +110,7 @@ class Scorecard:
         return {season: prepare(self.history.before(season), season) for season in self.seasons}
 
     @cached_property
-    def _preseason_entries(self) -> dict[str, dict[str, pl.DataFrame]]:
+    def _entries(self) -> dict[str, dict[str, pl.DataFrame]]:
         return {
             season: {name: ratings.filter(season=season) for name, ratings in self.others.items()}
             | preseason_entries(self.history.before(season), season, prepared, self.seed)
@@ -119,9 +119,7 @@ class Scorecard:
 
     def _pooled(self, name: str, seasons: Sequence[str]) -> pl.DataFrame:
         """An entry's ratings. In a season of which it knows nothing, it rates everyone alike."""
-        known = [
-            self._preseason_entries[s][name] for s in seasons if name in self._preseason_entries[s]
-        ]
+        known = [self._entries[s][name] for s in seasons if name in self._entries[s]]
         key = "team_id" if name == LAST_TEAM else "nba_id"
         # A row that matches no one keeps the season among those scored.
         nobody = pl.DataFrame({"season": seasons, key: 0, "rating": 0.0}).cast({key: pl.Int32})
@@ -139,7 +137,7 @@ class Scorecard:
             f"{shift_season(season, -1)} is not stored, so in {season} the forecast lacks it and "
             "the baselines from last season have nothing to say."
             for season in seasons
-            if LAST_TEAM not in self._preseason_entries[season]
+            if LAST_TEAM not in self._entries[season]
         ]
 
 

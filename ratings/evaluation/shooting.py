@@ -9,12 +9,12 @@ import polars as pl
 from ..errors import RatingsError
 from ..history import History
 from ..league import season_length
-from ..models.confidence import QUANTILES, Z_95
+from ..models.confidence import Z_95, interval
 from ..models.shooting.normal import Floats, shrunk_percentage
 from ..models.shooting.records import rest_of_season
 from ..models.shooting.season import ShootingPriors, prepare, rate
 from ..models.shooting.shrinkage import MIN_PLAYERS, talent_prior
-from ..stints.rolling import STATS
+from ..models.shooting.spans import STATS
 from .preseason import RESAMPLES
 
 GAME_DAYS = 30
@@ -157,12 +157,12 @@ def _summarise(losses: pl.DataFrame, seed: int) -> pl.DataFrame:
     rows = []
     for (days, stat, entry, measure), value in values.items():
         row = dict(zip(keys, (days, stat, entry, measure), strict=True))
-        row["value"], row["low"], row["high"] = value[0], *np.quantile(value[1:], QUANTILES)
+        row["value"], row["low"], row["high"] = value[0], *interval(value[1:])
         if measure in REFERENCES:
             reference = values[days, stat, REFERENCES[measure], measure]
             difference = value - reference
             row["difference"] = difference[0]
-            row["difference_low"], row["difference_high"] = np.quantile(difference[1:], QUANTILES)
+            row["difference_low"], row["difference_high"] = interval(difference[1:])
             row["ratio"] = value[0] / reference[0] if reference[0] > 0 else None
         rows.append(row)
     return pl.DataFrame(rows, infer_schema_length=None)

@@ -4,7 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 
+import polars as pl
+
 from ..history import History
+from . import moves
 from .forecast import preseason as forecast_preseason
 from .forecast import season as forecast
 from .plus_minus import rapm
@@ -28,6 +31,7 @@ class Priors:
 @dataclass(frozen=True)
 class Estimates:
     ratings: dict[str, Rated]
+    move_noise: dict[str, pl.DataFrame]  # `player_id` and the terms in `moves`
     shooting: shooting.Shooting
     missing_inputs: list[str]
 
@@ -43,12 +47,15 @@ def estimate(
 ) -> Estimates:
     """The models run side by side: they share nothing, and their algebra frees the interpreter."""
     with ThreadPoolExecutor() as pool:
-        ratings = {
+        fits = {
             "rapm": pool.submit(rapm.rate, history, penalty, draws, seed),
             "forecast": pool.submit(forecast.rate, history, priors.forecast, draws, seed),
         }
-        return Estimates(
-            shooting=shooting.rate(history, priors.shooting, as_of),
-            missing_inputs=forecast.missing_inputs(history, priors.forecast),
-            ratings={model: rated.result() for model, rated in ratings.items()},
-        )
+        shots = shooting.rate(history, priors.shooting, as_of)
+    ratings = {model: fit.result() for model, fit in fits.items()}
+    noise = {
+        "rapm": moves.rapm_noise(penalty),
+        "forecast": moves.forecast_noise(priors.forecast.evidence.is_informed),
+    }
+    move_noise = {name: ratings[name].table.select("player_id", **noise[name]) for name in ratings}
+    return Estimates(ratings, move_noise, shots, forecast.missing_inputs(history, priors.forecast))

@@ -1,28 +1,21 @@
 """A cross-validation curve: its axes, and a picture that stands alone."""
 
-from typing import TYPE_CHECKING
-
 import polars as pl
-from jinja2 import Template
 
 from ..errors import RatingsError
-from ..resources import TEMPLATES
+from ..models.plus_minus.tuning import Tuning
 from . import formats
+from .environment import template
 from .site import charts
 
-if TYPE_CHECKING:
-    from ..models.plus_minus.tuning import Tuning
 
-
-def curve_svg(tuning: "Tuning | None") -> str:
+def curve_svg(tuning: Tuning | None) -> str:
     """SVG of held-out error against λ, with one standard error either side and the best marked."""
     if tuning is None:
         raise RatingsError("This fit was not cross-validated. Give `folds`, and no penalty.")
     curve, x, y = with_axes(tuning.curve)
     places = curve.with_columns(x.place("power"), *map(y.place, ("low", "error", "high")))
-    source = TEMPLATES.joinpath("curve.svg.j2").read_text(encoding="utf-8")
-    template: Template = Template(source, trim_blocks=True, lstrip_blocks=True)
-    return template.render(
+    return template("curve.svg").render(
         x=x,
         y=y,
         points=places.to_dicts(),

@@ -1,12 +1,13 @@
 """Putting a copy of the checkpointed working database in place, all at once or not at all."""
 
-import os
 import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import duckdb
+
+from ..atomic import flush, point_link, replacing
 
 REPLACED = ".replaced"  # a folder of hard links to earlier versions, beside the published one
 # For a reader who had begun to open the file to finish. It takes a millisecond on an idle machine.
@@ -39,10 +40,7 @@ def _set_aside(target: Path) -> Path | None:
         if not (version.exists() and version.samefile(target)):
             version.unlink(missing_ok=True)
             version.hardlink_to(target.resolve())
-        link = version.with_name("link")
-        link.unlink(missing_ok=True)
-        link.symlink_to(version.relative_to(target.parent))
-        link.replace(target)
+        point_link(target, version)
         return version
     return None
 
@@ -57,17 +55,11 @@ def _has_writer(database: Path) -> bool:
 
 def copy_database(source: Path, target: Path, not_before: float = 0) -> None:
     """Readers of `target` keep the old file until they reopen it, and never see a partial one."""
-    partial = target.with_name(f".{target.name}.partial")
-    try:
-        shutil.copyfile(source, partial)
-        with partial.open("rb+") as copy:
-            os.fsync(copy.fileno())
+    with replacing(target) as partial:
+        flush(shutil.copyfile(source, partial))
         time.sleep(max(not_before - time.monotonic(), 0))
         # A log left by someone who wrote to the old file would be replayed onto the new one.
         write_ahead_log(target).unlink(missing_ok=True)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def write_ahead_log(database: Path) -> Path:

@@ -1,7 +1,6 @@
 """How numbers, dates and names are written, so that pages, email and the terminal agree."""
 
 import re
-from collections.abc import Callable
 from datetime import date, datetime
 
 MISSING = "–"
@@ -101,23 +100,3 @@ def spreadsheet_text(text: str) -> str:
 def site_root(url: str | None) -> str:
     """The site's address as a prefix for its pages; empty when it has none."""
     return f"{url.removesuffix('index.html').rstrip('/')}/" if url else ""
-
-
-FILTERS: dict[str, Callable[..., str]] = {
-    function.__name__: function
-    for function in (
-        signed,
-        signed_range,
-        percent,
-        percent_range,
-        chance,
-        whole,
-        whole_range,
-        counted,
-        long_date,
-        short_date,
-        moment,
-        one_line,
-        markdown_text,
-    )
-}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from ..history import SHOTS
 from .events import EVENTS
 
 # One row per game in `events`: which version of the play-by-play this is.
@@ -40,16 +41,11 @@ BOX_SCORES = pl.Schema(
         "team_id": pl.Int32(),
         "starter": pl.Boolean(),
         "seconds": pl.Float64(),
-        "plus_minus": pl.Int16(),
-        "fg2m": pl.Int16(),
-        "fg2a": pl.Int16(),
-        "fg3m": pl.Int16(),
-        "fg3a": pl.Int16(),
-        "ftm": pl.Int16(),
-        "fta": pl.Int16(),
+        **dict.fromkeys(("plus_minus", *SHOTS), pl.Int16()),
         "edited": pl.Datetime("us"),
     }
 )
+
 
 # Names change, so each claim says which season it comes from; a player list has none.
 PLAYERS = pl.Schema(

@@ -1,7 +1,7 @@
 """Read the liveData feed's JSON: play-by-play, box scores and the schedule."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -55,6 +55,23 @@ def read_documents(documents: Iterable[tuple[str, bytes]]) -> Batch:
         buffer.add(name, decode(name, data))
     batch = buffer.batch()
     return replace(batch, notes=batch.notes + passed_over_note(buffer.passed_over))
+
+
+def read_readable(
+    names: Sequence[str], read: Callable[[str], bytes], errors: dict[str, str]
+) -> list[Batch]:
+    """Read many at once, which is quick, and halve the list to put the broken ones in `errors`."""
+    try:
+        return [read_documents((name, read(name)) for name in names)]
+    except RatingsError as error:
+        if half := len(names) // 2:
+            return [
+                b
+                for part in (names[:half], names[half:])
+                for b in read_readable(part, read, errors)
+            ]
+        errors[names[0]] = str(error).rstrip(".")
+        return []
 
 
 @dataclass

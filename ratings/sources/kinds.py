@@ -18,9 +18,7 @@ class Kind:
     signs: Sequence[str]  # any two of these headings mark a table as this kind
     layout: Layout
     read: Callable[[pl.DataFrame], Batch]  # gets the rows of many files at once
-    check: Callable[[str, pl.DataFrame], pl.DataFrame] | None = (
-        None  # gets one file's, and its name
-    )
+    check: Callable[[str, pl.DataFrame], pl.DataFrame] | None = None  # gets one file's rows
     game: str | None = None  # the column of game ids
 
     def fits(self, sheet: Sheet, headings: set[str]) -> bool:

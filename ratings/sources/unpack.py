@@ -10,12 +10,13 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from ..errors import RatingsError
 from .messages import NotOursError, printable, shortened
+from .workbooks import check_extent, sheets_as_csv
 
 MB = 2**20
 CHUNK_BYTES = 64 * 1024
@@ -38,18 +39,18 @@ DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 }
 ZIP_MAGIC = b"PK\x03\x04"
 TAR_MAGIC, TAR_MAGIC_AT = (b"ustar\0", b"ustar  \0"), 257
-WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".numbers"}
+XLS_MAGIC = b"\xd0\xcf\x11\xe0"
 WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}  # a workbook is a zip that holds one
 # In a folder or archive, only files with these endings, or none, are opened.
 DATA_SUFFIXES = {
     *("", ".csv", ".tsv", ".tab", ".txt", ".json", ".parquet", ".pq"),
     *(".gz", ".xz", ".bz2", ".zip", ".tar", ".tgz", ".txz", ".tbz2"),
+    *(".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"),
 }
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
 
-@dataclass(frozen=True)
-class File:
+class File(NamedTuple):
     name: str
     data: bytes
 
@@ -112,15 +113,11 @@ def unpack(path: Path) -> Found:
             yield file
 
 
-def read_file(path: Path) -> File:
-    """The one file at `path`, unpacked if need be."""
+def read_files(path: Path) -> list[File]:
+    """The file at `path`, or those of its archive, or the sheets of its workbook."""
     if path.is_dir():
         raise RatingsError(f"{path} is a folder. Name one file.")
-    files = (file for file in unpack(path) if isinstance(file, File))
-    first = next(files, None)
-    if first is None or next(files, None):
-        raise RatingsError(f"{path} is an archive that does not hold exactly one table.")
-    return first
+    return [file for file in unpack(path) if isinstance(file, File)]
 
 
 @contextmanager
@@ -151,8 +148,6 @@ def _walk(folder: Path, seen: set[Path], depth: int) -> Found:
 
 
 def _open(path: Path) -> Found:
-    if path.suffix.lower() in WORKBOOKS:
-        raise _not_data(printable(str(path)))
     name = printable(str(path))
     with reading(name), path.open("rb") as stream:
         size = os.fstat(stream.fileno()).st_size
@@ -168,6 +163,9 @@ def _packed(head: bytes) -> bool:
 
 def _unwrap(name: str, stream: Any, limit: SizeLimit, layers: int) -> Found:
     head = stream.peek(tarfile.BLOCKSIZE)
+    if head.startswith(XLS_MAGIC):
+        yield from starmap(File, sheets_as_csv(name, _read(name, stream, limit)))
+        return
     if not _packed(head):
         yield File(name, _read(name, stream, limit))
         return
@@ -180,9 +178,13 @@ def _unwrap(name: str, stream: Any, limit: SizeLimit, layers: int) -> Found:
             while inner.read(CHUNK_BYTES):  # the checksum comes last, after a tar's end
                 pass
             return
-    members = (
-        _zip_members(name, stream, limit) if head.startswith(ZIP_MAGIC) else _tar_members(stream)
-    )
+    if head.startswith(ZIP_MAGIC):
+        yield from _unzip(name, _read(name, stream, limit), limit, layers)
+    else:
+        yield from _each_member(name, _tar_members(stream), limit, layers)
+
+
+def _each_member(name: str, members: Members, limit: SizeLimit, layers: int) -> Found:
     for member, size, content in members:
         inside = f"{name}:{shortened(member)}"
         if content is None or not _promising(member):
@@ -201,21 +203,30 @@ def _tar_members(stream: IO[bytes]) -> Members:
                 yield member.name, member.size, archive.extractfile(member) if plain else None
 
 
-def _zip_members(name: str, stream: IO[bytes], limit: SizeLimit) -> Members:
-    data = io.BytesIO(_read(name, stream, limit))
+def _unzip(name: str, data: bytes, limit: SizeLimit, layers: int) -> Found:
     try:
-        archive = zipfile.ZipFile(data)
-        if not WORKBOOK_PARTS.intersection(archive.namelist()):
-            for member in archive.infolist():
-                if not member.is_dir():
-                    content = io.BufferedReader(LimitedReader(archive.open(member), limit))
-                    yield member.filename, member.file_size, content
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if WORKBOOK_PARTS.intersection(archive.namelist()):
+            limit.check_file(name, sum(part.file_size for part in archive.infolist()))
+            check_extent(name, archive)
+            yield from starmap(File, sheets_as_csv(name, data))
             return
+        members = (
+            (
+                each.filename,
+                each.file_size,
+                io.BufferedReader(LimitedReader(archive.open(each), limit)),
+            )
+            for each in archive.infolist()
+            if not each.is_dir()
+        )
+        yield from _each_member(name, members, limit, layers)
+    except RatingsError:
+        raise
     except (RuntimeError, ValueError):
         raise RatingsError(
             f"{name} is damaged, encrypted or compressed in an unusual way. Unzip it first."
         ) from None
-    raise _workbook(name)
 
 
 def _read(name: str, stream: IO[bytes], limit: SizeLimit) -> bytes:
@@ -236,12 +247,4 @@ def _promising(name: str) -> bool:
 
 
 def _not_data(name: str) -> NotOursError:
-    if Path(name).suffix.lower() in WORKBOOKS:
-        return _workbook(name)
     return NotOursError(f"{name} is not a data file.")
-
-
-def _workbook(name: str) -> NotOursError:
-    return NotOursError(
-        f"{name} is a spreadsheet workbook, which is not supported. Save it as CSV UTF-8."
-    )

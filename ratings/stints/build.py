@@ -2,6 +2,12 @@
 
 import polars as pl
 
+from .frames import (
+    OrderedPlays,
+    Possessions,
+    Roster,
+    Segments,
+)
 from .lineups import SIDE_LINEUPS
 from .plays import PLAYERS_A_SIDE, changes, is_kind, latest, look_up
 
@@ -26,7 +32,7 @@ def slot_columns(side: str) -> list[str]:
 
 
 def build_stints(
-    plays: pl.DataFrame, segments: pl.DataFrame, possessions: pl.DataFrame, roster: pl.DataFrame
+    plays: OrderedPlays, segments: Segments, possessions: Possessions, roster: Roster
 ) -> pl.DataFrame:
     """One row per spell of the same ten players that took time or saw a shot or a possession.
 
@@ -69,7 +75,7 @@ def build_stints(
     return stints
 
 
-def _name_players(stints: pl.DataFrame, side: str, roster: pl.DataFrame) -> pl.DataFrame:
+def _name_players(stints: pl.DataFrame, side: str, roster: Roster) -> pl.DataFrame:
     """Unpack a side's bits, lowest first, into its seat columns and its list of ids."""
     first_slots = roster.filter(SIDES[side], pl.col("place") == 0).select("game", first="slot")
     bits = pl.col("bits")

@@ -1,10 +1,22 @@
-"""From canonical events to stints, player lines and a verdict on each game."""
+"""From canonical events to stints, player lines and each game's status."""
 
 import polars as pl
 
+from ..history import PLAYER_GAMES, STINTS
 from ..sources.batch import conform
+from ..sources.formats.starters import Starters
 from .build import build_stints
-from .frames import MISMATCHES, PLAYER_GAMES, STATUSES, STINTS, Derived
+from .frames import (
+    MISMATCHES,
+    STATUSES,
+    BoxScores,
+    Corrections,
+    Derived,
+    Events,
+    Games,
+    Plays,
+    Roster,
+)
 from .lineups import Lineups, follow_lineups
 from .order import in_order
 from .player_lines import count_plays, time_on_court
@@ -24,15 +36,8 @@ from .validation import validate
 IS_OK = pl.col("problem").is_null()
 
 
-def derive(
-    games: pl.DataFrame, events: pl.DataFrame, box_scores: pl.DataFrame, starters: pl.DataFrame
-) -> Derived:
-    """Work out each game by itself, whatever the others hold. docs/stints.md gives the rules.
-
-    `games` has `game_id, season, home_team_id, away_team_id` and the official `home_points` and
-    `away_points`, which may be null. `box_scores` has one source a game, or none. `starters` holds
-    users' corrections: `game_id, period, team_id, player_id`.
-    """
+def derive(games: Games, events: Events, box_scores: BoxScores, starters: Starters) -> Derived:
+    """Work out each game by itself, from one box score or none. docs/stints.md gives the rules."""
     games = games.sort("game_id").with_row_index("game")
     plays = read_plays(events, games)
     games = validate(games, plays)
@@ -73,7 +78,7 @@ def derive(
 
 
 def _settle_lineups(
-    games: pl.DataFrame, plays: pl.DataFrame, roster: pl.DataFrame, corrections: pl.DataFrame
+    games: Games, plays: Plays, roster: Roster, corrections: Corrections
 ) -> tuple[Lineups, pl.DataFrame, pl.DataFrame]:
     """The lineups after any repairs, the problems that remain, and remarks for `mismatches`."""
     lineups = follow_lineups(plays, roster, corrections)

@@ -1,13 +1,17 @@
-"""Who was on the floor for each play.
-
-A `segment` runs from the start of a period or a substitution row to the next. Its `lineup` is the
-sum of its players' bits, and it is `whole` if that makes five a side.
-"""
+"""Who was on the floor for each play."""
 
 from dataclasses import dataclass
 
 import polars as pl
 
+from .frames import (
+    Corrections,
+    OrderedPlays,
+    Periods,
+    PlayerPeriods,
+    Roster,
+    Segments,
+)
 from .plays import MOVE, PERIOD_SECONDS, PLAYERS_A_SIDE, changes, has_detail, latest, look_up, pair
 from .roster import SLOTS_A_SIDE
 from .starters import IS_MOVE, PLAYER_PERIOD, appearances, find_starters
@@ -21,16 +25,16 @@ SIDE_LINEUPS = {"home": LINEUP // 2**SLOTS_A_SIDE, "away": LINEUP & (2**SLOTS_A_
 
 @dataclass(frozen=True)
 class Lineups:
-    plays: pl.DataFrame  # with `segment`
-    periods: pl.DataFrame
-    player_periods: pl.DataFrame
-    segments: pl.DataFrame
+    plays: OrderedPlays  # with `segment`
+    periods: Periods
+    player_periods: PlayerPeriods
+    segments: Segments
     absences: (
         pl.DataFrame
     )  # `period_id, slot, clock` of plays by a player who should be on the bench
 
 
-def follow_lineups(plays: pl.DataFrame, roster: pl.DataFrame, corrections: pl.DataFrame) -> Lineups:
+def follow_lineups(plays: OrderedPlays, roster: Roster, corrections: Corrections) -> Lineups:
     plays = plays.with_columns(moves=IS_MOVE & pl.col("slot").is_not_null()).with_columns(
         segment=pl.col("moves").cum_sum() + pl.col("period_id")
     )
@@ -48,7 +52,7 @@ def follow_lineups(plays: pl.DataFrame, roster: pl.DataFrame, corrections: pl.Da
     )
 
 
-def _list_periods(plays: pl.DataFrame) -> pl.DataFrame:
+def _list_periods(plays: OrderedPlays) -> pl.DataFrame:
     carried = plays["game"].filter(plays.select(has_detail("lineup_carried")).to_series())
     return plays.filter(changes("period_id")).select(
         "period_id",
@@ -61,7 +65,7 @@ def _list_periods(plays: pl.DataFrame) -> pl.DataFrame:
 
 
 def _list_segments(
-    moves: pl.DataFrame, periods: pl.DataFrame, starters: pl.DataFrame, roster: pl.DataFrame
+    moves: pl.DataFrame, periods: Periods, starters: pl.DataFrame, roster: Roster
 ) -> pl.DataFrame:
     bit, clock, move = look_up(roster["bit"], "slot"), pl.col("clock"), pl.col("move")
     fives = starters.with_columns(step=bit).group_by("period_id").agg(pl.col("step").sum())
@@ -110,7 +114,7 @@ def _running_total(values: pl.Expr, *runs: str) -> pl.Expr:
 
 
 def _find_absences(
-    plays: pl.DataFrame, moves: pl.DataFrame, segments: pl.DataFrame, roster: pl.DataFrame
+    plays: OrderedPlays, moves: pl.DataFrame, segments: Segments, roster: Roster
 ) -> pl.DataFrame:
     """A play logged within a second of its player's substitution may fall on either side."""
     on_floor = look_up(segments["lineup"], "segment") & look_up(roster["bit"], "slot")

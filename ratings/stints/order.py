@@ -8,6 +8,11 @@ import polars as pl
 
 from ..league import QUARTER_SECONDS
 from ..sources.formats.play_by_play import sort_rows
+from .frames import (
+    Games,
+    OrderedPlays,
+    Plays,
+)
 from .plays import (
     IS_SHOT,
     IS_SUBSTITUTION,
@@ -32,8 +37,7 @@ MAX_BACKWARD_SHARE = 0.15
 CLOCK = pl.col("clock")
 
 
-def in_order(plays: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
-    """Sort the plays, and add `period_id` and `at_start` (before the period's clock has run)."""
+def in_order(plays: Plays, games: Games) -> OrderedPlays:
     hundredths = ((QUARTER_SECONDS - CLOCK) * 100).round().cast(pl.Int64)
     time = (pl.col("game").cast(pl.Int64) * 2**5 + pl.col("period")) * 2**17 + hundredths
     timed = _by_clock(

@@ -3,6 +3,10 @@
 import polars as pl
 
 from .build import slot_columns
+from .frames import (
+    OrderedPlays,
+    Roster,
+)
 from .plays import IS_SHOT, has_detail, is_kind
 
 RIM_FEET = 4
@@ -39,7 +43,7 @@ OTHER_COUNTS = {
 }
 
 
-def count_plays(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
+def count_plays(plays: OrderedPlays, roster: Roster) -> pl.DataFrame:
     """The roster with each player's shots and other counts, which need no lineups."""
     lines = roster.lazy()
     for slot, counts in (("slot", OWN_COUNTS), ("other_slot", OTHER_COUNTS)):
@@ -48,7 +52,7 @@ def count_plays(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
     return lines.with_columns(pl.col(*OWN_COUNTS, *OTHER_COUNTS).fill_null(0)).collect()
 
 
-def time_on_court(stints: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
+def time_on_court(stints: pl.DataFrame, roster: Roster) -> pl.DataFrame:
     """By `slot`, what happened while each player of `roster` was on the floor."""
     timed = pl.col("seconds") > 0
     opening = stints.with_columns(started=timed & (timed.cum_sum().over("game") == 1))

@@ -1,12 +1,14 @@
-"""Events in the working form that every later step shares.
-
-Keys are row numbers, so that a join is a gather.
-"""
+"""Events as `Plays`, and the expressions on them that the later steps share."""
 
 import polars as pl
 
 from ..league import OVERTIME_SECONDS, QUARTER_SECONDS, REGULATION_PERIODS
 from ..sources.events import KIND
+from .frames import (
+    Events,
+    Games,
+    Plays,
+)
 
 PLAYERS_A_SIDE = 5
 
@@ -83,7 +85,7 @@ IS_MARKER = is_kind("period_start", "period_end")
 MOVE = is_kind("sub_in").cast(pl.Int8) - is_kind("sub_out").cast(pl.Int8)
 
 
-def with_sides(rows: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+def with_sides(rows: pl.DataFrame, games: Games) -> pl.DataFrame:
     """The rows of `games`, with `game` for `game_id` and `home` (null for any other team)."""
     number = pl.col("game_id").cast(pl.Enum(games["game_id"]), strict=False).to_physical()
     rows = rows.with_columns(game=number.cast(pl.UInt32)).drop("game_id")
@@ -96,7 +98,7 @@ def with_sides(rows: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def team_of(games: pl.DataFrame) -> pl.Expr:
+def team_of(games: Games) -> pl.Expr:
     return (
         pl.when("home")
         .then(look_up(games["home_team_id"], "game"))
@@ -104,7 +106,7 @@ def team_of(games: pl.DataFrame) -> pl.Expr:
     )
 
 
-def read_plays(events: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+def read_plays(events: Events, games: Games) -> Plays:
     """The events that bear on lineups, possessions or statistics."""
     plays = with_sides(events.drop("description", strict=False), games).with_columns(
         pl.col("kind").cast(KIND, strict=False), pl.col("detail").cast(DETAIL, strict=False)

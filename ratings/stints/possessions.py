@@ -6,6 +6,11 @@ take-foul shots, lane violations, jump balls and team rebounds need no rules of 
 
 import polars as pl
 
+from .frames import (
+    OrderedPlays,
+    Possessions,
+    Segments,
+)
 from .plays import IS_SHOT, IS_TECHNICAL_SHOT, changes, has_detail, is_kind, latest, look_up
 
 # As in pbpstats, gaining the ball with 0:02 or less on the clock is no possession unless it scores.
@@ -16,7 +21,7 @@ HOME, MADE, CLOCK = pl.col("home"), pl.col("made"), pl.col("clock")
 IS_ATTEMPT = IS_SHOT | is_kind("heave") | is_kind("free_throw") & ~IS_TECHNICAL_SHOT
 
 
-def mark_rebounds(plays: pl.DataFrame) -> pl.DataFrame:
+def mark_rebounds(plays: OrderedPlays) -> pl.DataFrame:
     """Add `offensive`: whether a rebound followed its own side's miss."""
     shooter = latest(
         IS_ATTEMPT & MADE.ne_missing(True) | changes("period_id"), HOME.cast(pl.Int8).fill_null(-1)
@@ -24,8 +29,7 @@ def mark_rebounds(plays: pl.DataFrame) -> pl.DataFrame:
     return plays.with_columns(offensive=pl.when(is_kind("rebound")).then(shooter == HOME))
 
 
-def find_possessions(plays: pl.DataFrame, segments: pl.DataFrame) -> pl.DataFrame:
-    """`segment, home` of each possession, in the segment where it ended."""
+def find_possessions(plays: OrderedPlays, segments: Segments) -> Possessions:
     more_to_come = (pl.col("attempt") < pl.col("attempts")).fill_null(False)
     loose = IS_ATTEMPT & MADE.ne_missing(True) & ~more_to_come
     is_rebound = is_kind("rebound")

@@ -2,7 +2,15 @@
 
 import polars as pl
 
-from .frames import SHOTS
+from ..history import SHOTS
+from .frames import (
+    BoxScores,
+    Corrections,
+    Games,
+    Official,
+    Problems,
+    Roster,
+)
 from .lineups import Lineups
 from .plays import PLAYERS_A_SIDE, clock_text, look_up, team_of, with_sides
 from .roster import SLOTS_A_SIDE
@@ -23,7 +31,7 @@ FIX_LINEUP = (
 )
 
 
-def read_official(box_scores: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
+def read_official(box_scores: BoxScores, games: Games) -> Official:
     return (
         with_sides(box_scores, games)
         .filter(pl.col("home").is_not_null(), pl.col("player_id") > 0)
@@ -34,10 +42,8 @@ def read_official(box_scores: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame
     )
 
 
-def roster_problems(
-    games: pl.DataFrame, roster: pl.DataFrame, corrections: pl.DataFrame
-) -> pl.DataFrame:
-    """`game, problem` where the roster, or a correction to it, cannot be right."""
+def roster_problems(games: Games, roster: Roster, corrections: Corrections) -> Problems:
+    """Where the roster, or a correction to it, cannot be right."""
     crowded = roster.filter(pl.col("place") == SLOTS_A_SIDE).select(
         "game",
         problem=pl.lit(
@@ -66,8 +72,8 @@ def roster_problems(
     return pl.concat([crowded, misplaced])
 
 
-def lineup_problems(games: pl.DataFrame, roster: pl.DataFrame, lineups: Lineups) -> pl.DataFrame:
-    """`game, period_id, problem` for each period whose lineups cannot be trusted."""
+def lineup_problems(games: Games, roster: Roster, lineups: Lineups) -> Problems:
+    """With the `period_id` of each period whose lineups cannot be trusted."""
     times = _times(roster, lineups)
     broken = lineups.segments.filter(~pl.col("whole"), pl.col("seconds") > 0).select(
         "period_id",
@@ -99,9 +105,7 @@ def lineup_problems(games: pl.DataFrame, roster: pl.DataFrame, lineups: Lineups)
     )
 
 
-def _unsettled_starters(
-    games: pl.DataFrame, roster: pl.DataFrame, lineups: Lineups
-) -> pl.DataFrame:
+def _unsettled_starters(games: Games, roster: Roster, lineups: Lineups) -> pl.DataFrame:
     starters, found = lineups.player_periods.filter("starter"), pl.col("found")
     sides = (
         lineups.periods.join(pl.DataFrame({"home": [True, False]}), how="cross")
@@ -142,15 +146,15 @@ def _unsettled_starters(
     )
 
 
-def _times(roster: pl.DataFrame, lineups: Lineups) -> pl.DataFrame:
+def _times(roster: Roster, lineups: Lineups) -> pl.DataFrame:
     played = lineups.player_periods.group_by("slot").agg(seconds=SECONDS_PLAYED.sum())
     return roster.join(played, on="slot", how="left", maintain_order="left").with_columns(
         pl.col("seconds").fill_null(0)
     )
 
 
-def minutes_problems(roster: pl.DataFrame, lineups: Lineups) -> pl.DataFrame:
-    """`game, problem` where a player's time on the floor is far from the official figure."""
+def minutes_problems(roster: Roster, lineups: Lineups) -> Problems:
+    """Where a player's time on the floor is far from the official figure."""
     return (
         _times(roster, lineups)
         .filter(APART > MAX_SECONDS_APART)
@@ -168,7 +172,7 @@ def minutes_problems(roster: pl.DataFrame, lineups: Lineups) -> pl.DataFrame:
     )
 
 
-def find_mismatches(lines: pl.DataFrame, official: pl.DataFrame) -> pl.DataFrame:
+def find_mismatches(lines: pl.DataFrame, official: Official) -> pl.DataFrame:
     """`slot, stat, computed, official` wherever the two differ."""
     stats = ("seconds", "plus_minus", *SHOTS)
     both = lines.select("slot", "game", "player_id", *stats).join(

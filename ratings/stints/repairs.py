@@ -14,6 +14,9 @@ from typing import NamedTuple
 import polars as pl
 
 from ..sources.events import KIND
+from .frames import (
+    Roster,
+)
 from .lineups import Lineups
 from .plays import MOVE, PLAYERS_A_SIDE, ROW, is_kind, look_up
 from .starters import IS_MOVE, SECONDS_PLAYED, SIDE, appearances
@@ -44,7 +47,7 @@ class TeamPeriod:
     length: float
     moves: list[Move]
     seen: dict[int, list[float]]  # for every seat of the side
-    unexplained: dict[
+    unassigned: dict[
         int, tuple[float, float]
     ]  # official seconds left for this period, and tolerance
     stoppages: dict[float, int]  # the last row at each clock reading when changes were allowed
@@ -89,14 +92,14 @@ class TeamPeriod:
             if _are_copies(readings):
                 return readings[-1]
             # Readings that all fit the official minutes differ little, so the simplest will do.
-            if len(readings) > 1 or (readings and self.unexplained):
+            if len(readings) > 1 or (readings and self.unassigned):
                 break
         return readings[0] if len(readings) == 1 else None
 
     def _fits(self, slot: int, time: tuple[bool, float] | None) -> bool:
-        if time is None or slot not in self.unexplained:
+        if time is None or slot not in self.unassigned:
             return time is not None
-        seconds, tolerance = self.unexplained[slot]
+        seconds, tolerance = self.unassigned[slot]
         return abs(time[1] - seconds) <= tolerance
 
     def _unevenness(self, edit: Edit) -> dict[float, int]:
@@ -133,7 +136,7 @@ def _are_copies(edits: list[Edit]) -> bool:
 
 
 def repair_substitutions(
-    lineups: Lineups, roster: pl.DataFrame, periods: pl.Series
+    lineups: Lineups, roster: Roster, periods: pl.Series
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The plays with `periods` repaired where possible, and the `slot, period_id` affected."""
     edits = [
@@ -172,7 +175,7 @@ def repair_substitutions(
 
 
 def _team_periods(
-    lineups: Lineups, roster: pl.DataFrame, periods: pl.Series
+    lineups: Lineups, roster: Roster, periods: pl.Series
 ) -> Iterator[tuple[int, TeamPeriod]]:
     wanted = pl.col("period_id").is_in(periods.implode())
     home = look_up(roster["home"], "slot")
@@ -201,11 +204,11 @@ def _team_periods(
         .join(played, on=["period_id", "slot"], how="left")
         .join(seen, on=["period_id", "slot"], how="left")
         .with_columns(pl.col("total", "seconds").fill_null(0), pl.col("clock").fill_null([]))
-        .with_columns(unexplained=pl.col("official_seconds") - pl.col("total") + pl.col("seconds"))
+        .with_columns(unassigned=pl.col("official_seconds") - pl.col("total") + pl.col("seconds"))
         .sort("period_id", "slot")
     )
     for (period_id, side), team in players.partition_by(SIDE, as_dict=True).items():
-        unexplained = team.select("slot", "unexplained", "tolerance").drop_nulls().rows()
+        unassigned = team.select("slot", "unassigned", "tolerance").drop_nulls().rows()
         breaks = stoppages.get((period_id,))
         yield (
             period_id,
@@ -213,9 +216,7 @@ def _team_periods(
                 length=team["length"][0],
                 moves=[Move(*row) for row in moves.get((period_id, side), pl.DataFrame()).rows()],
                 seen=dict(team.select("slot", "clock").rows()),
-                unexplained={
-                    slot: (seconds, tolerance) for slot, seconds, tolerance in unexplained
-                },
+                unassigned={slot: (seconds, tolerance) for slot, seconds, tolerance in unassigned},
                 stoppages={} if breaks is None else dict(breaks.select("clock", "row").rows()),
             ),
         )

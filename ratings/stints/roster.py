@@ -1,11 +1,13 @@
-"""Who played in each game, and for which side.
-
-Each player of a game gets a `slot`, his row in the roster, and a `bit`, so that any set of that
-game's players is one integer: the away side in its low bits, the home side above them.
-"""
+"""Who played in each game, and for which side."""
 
 import polars as pl
 
+from .frames import (
+    Corrections,
+    Official,
+    Plays,
+    Roster,
+)
 from .plays import IS_SHOT, changes, has_detail, is_kind, latest, pair, unpair
 
 SLOTS_A_SIDE = 31
@@ -14,9 +16,7 @@ SLOTS_A_SIDE = 31
 NAMES_A_PLAYER = ~is_kind("technical", "timeout") | has_detail("defensive_three_seconds")
 
 
-def build_roster(
-    plays: pl.DataFrame, official: pl.DataFrame, corrections: pl.DataFrame
-) -> pl.DataFrame:
+def build_roster(plays: Plays, official: Official, corrections: Corrections) -> Roster:
     """Everyone whom the sources name as playing, on the side that most mentions give him."""
     others_side = pl.when(IS_SHOT).then("home").when(is_kind("foul")).then(~pl.col("home"))
     mentions = pl.concat(
@@ -51,7 +51,7 @@ def build_roster(
     )
 
 
-def assign_slots(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
+def assign_slots(plays: Plays, roster: Roster) -> pl.DataFrame:
     """Swap the ids of the players that a play names for `slot`, `other_slot` and `third_slot`."""
 
     def slot(player: str) -> pl.Expr:

@@ -7,6 +7,13 @@ One who plays a whole period without a mention needs other evidence.
 import polars as pl
 
 from ..league import REGULATION_PERIODS
+from .frames import (
+    Corrections,
+    OrderedPlays,
+    Periods,
+    PlayerPeriods,
+    Roster,
+)
 from .plays import (
     IS_SUBSTITUTION,
     IS_TECHNICAL_SHOT,
@@ -67,7 +74,7 @@ EVIDENCE = (
 )
 
 
-def appearances(plays: pl.DataFrame) -> pl.LazyFrame:
+def appearances(plays: OrderedPlays) -> pl.LazyFrame:
     """`period_id, slot, segment, clock` each time that a play shows a player to be on the floor."""
     return pl.concat(
         plays.lazy()
@@ -78,12 +85,9 @@ def appearances(plays: pl.DataFrame) -> pl.LazyFrame:
 
 
 def find_starters(
-    plays: pl.DataFrame, periods: pl.DataFrame, roster: pl.DataFrame, corrections: pl.DataFrame
-) -> pl.DataFrame:
-    """One row per player and period: `starter`, `assumed`, and what `SECONDS_PLAYED` needs.
-
-    A side that the evidence does not settle is left with other than five starters.
-    """
+    plays: OrderedPlays, periods: Periods, roster: Roster, corrections: Corrections
+) -> PlayerPeriods:
+    """A side that the evidence does not settle is left with other than five starters."""
     player_periods = _correct(_read_player_periods(plays, roster), corrections)
     full = player_periods.group_by(SIDE).agg(full=STARTER.sum() >= PLAYERS_A_SIDE)
     settled = full.group_by("period_id").agg(pl.col("full").sum()).filter(pl.col("full") == 2)
@@ -114,7 +118,7 @@ def find_starters(
     return player_periods.with_columns(length=look_up(periods["length"], "period_id"))
 
 
-def _read_player_periods(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFrame:
+def _read_player_periods(plays: OrderedPlays, roster: Roster) -> pl.DataFrame:
     """What a period's plays say about each player they name.
 
     Rows within one second can be in any order, so each second's substitutions are netted.
@@ -173,7 +177,7 @@ def _read_player_periods(plays: pl.DataFrame, roster: pl.DataFrame) -> pl.DataFr
     )
 
 
-def _correct(player_periods: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
+def _correct(player_periods: PlayerPeriods, corrections: Corrections) -> pl.DataFrame:
     """A side's five in starters.csv replace whatever the plays suggest."""
     if corrections.is_empty():
         return player_periods

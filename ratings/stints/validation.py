@@ -3,6 +3,10 @@
 import polars as pl
 
 from ..league import REGULATION_PERIODS
+from .frames import (
+    Games,
+    Plays,
+)
 from .plays import IS_MARKER, IS_SHOT, PERIOD_SECONDS, changes, clock_text, is_kind
 
 # The longest NBA game had ten periods, and a usual one has about 550 events.
@@ -15,7 +19,7 @@ IMPORT_AGAIN = " Import a complete copy of its play-by-play."
 PERIOD, CLOCK, EVENT = pl.col("period"), pl.col("clock"), pl.col("event")
 
 
-def validate(games: pl.DataFrame, plays: pl.DataFrame) -> pl.DataFrame:
+def validate(games: Games, plays: Plays) -> pl.DataFrame:
     """`games` with `problem`, `last_period`, and the plays' points if none are official."""
     facts = (
         games.lazy()
@@ -135,7 +139,7 @@ def _faults() -> list[tuple[pl.Expr, pl.Expr]]:
     ]
 
 
-def _whole_game(plays: pl.DataFrame) -> pl.LazyFrame:
+def _whole_game(plays: Plays) -> pl.LazyFrame:
     points = pl.col("points").cast(pl.Int32)
     final = is_kind("period_end") & pl.col("home_score").is_not_null()
     periods = (
@@ -166,7 +170,7 @@ def _whole_game(plays: pl.DataFrame) -> pl.LazyFrame:
     )
 
 
-def _odd_rows(plays: pl.DataFrame) -> pl.LazyFrame:
+def _odd_rows(plays: Plays) -> pl.LazyFrame:
     timed = PERIOD.is_between(1, MAX_PERIODS) & CLOCK.is_between(0, PERIOD_SECONDS)
     nobody = pl.col("player_id").is_null()
     unclear = pl.col("home").is_null() | pl.col("made").is_null() | pl.col("made") & nobody
@@ -184,7 +188,7 @@ def _odd_rows(plays: pl.DataFrame) -> pl.LazyFrame:
     )
 
 
-def _silences(facts: pl.DataFrame, plays: pl.DataFrame) -> pl.DataFrame:
+def _silences(facts: pl.DataFrame, plays: Plays) -> pl.DataFrame:
     """With no score to check against, a long silence is the only sign of missing plays."""
     unscored = facts.filter(
         pl.col("home_points").is_null(), pl.col("home_score").is_null(), pl.col("untimed").is_null()

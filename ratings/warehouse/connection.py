@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 
 from ..errors import RatingsError
-from .schema import update_schema
+from .schema import in_order, update_schema
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -35,6 +35,8 @@ def open_published(path: Path) -> Connection:
         raise RatingsError(f"There is no database at {path}. Make one with `ratings run`.")
     try:
         con = _read_only(path)
+    except duckdb.CatalogException:
+        raise RatingsError(f"{path} is not a database that `ratings` published.") from None
     except duckdb.Error as error:
         raise RatingsError(f"Cannot read {path}: {error}") from error
     con.execute("SET enable_progress_bar = false")
@@ -42,12 +44,20 @@ def open_published(path: Path) -> Connection:
 
 
 def _read_only(path: Path) -> Connection:
-    try:
-        return duckdb.connect(path, read_only=True)
-    except duckdb.IOException:
-        # Someone holds it read-write, or left a log beside it. An open copy outlives its name.
-        with TemporaryDirectory() as folder:
-            return duckdb.connect(shutil.copy(path, folder), read_only=True)
+    """Opens a copy if someone holds the file read-write, or if it needs migrating."""
+    with suppress(duckdb.IOException):
+        if _is_current(con := duckdb.connect(path, read_only=True)):
+            return con
+    with TemporaryDirectory() as folder:  # An open copy outlives its name.
+        copy = shutil.copyfile(path, Path(folder, "ratings.duckdb"))
+        if not _is_current(con := duckdb.connect(copy, read_only=True)):
+            con.close()
+            connect(copy).close()
+        return duckdb.connect(copy, read_only=True)
+
+
+def _is_current(con: Connection) -> bool:
+    return bool(value(con, "SELECT migration FROM schema_version") >= len(in_order("migrations")))
 
 
 @contextmanager

@@ -4,10 +4,14 @@ from collections.abc import Collection
 
 import polars as pl
 
-from ..history import History
+from ..history import Games, History
 from ..resources import sql
 from .connection import Connection
 from .frames import read
+
+
+def read_trusted_games(con: Connection) -> Games:
+    return read(con, sql("queries/history_games"), first="0000", last="9999")
 
 
 def read_history(con: Connection, seasons: Collection[str] | None = None) -> History:

@@ -119,7 +119,7 @@ def _store_versions(
 def _not_older(
     con: Connection, table: str, incoming: pl.DataFrame, key: list[str], priority: pl.Expr
 ) -> pl.DataFrame:
-    """The rows that no stored row outranks, by standing and then by edit time.
+    """The rows that no stored row outranks, by priority and then by edit time.
 
     Where the files do not say which is newer, the one loaded last is.
     """

@@ -6,7 +6,7 @@ from importlib.resources.abc import Traversable
 from duckdb import ConstantExpression, DuckDBPyConnection
 
 from ..errors import RatingsError
-from ..resources import SQL, fingerprint
+from ..resources import SQL, package_digest
 
 READ_VERSION = """
     CREATE TABLE IF NOT EXISTS schema_version AS SELECT 0 AS migration, '' AS definitions;
@@ -17,24 +17,24 @@ READ_VERSION = """
 def update_schema(con: DuckDBPyConnection) -> None:
     """Apply the migrations that the database lacks, then redefine its views if they changed."""
     [(applied, definitions)] = con.execute(READ_VERSION).fetchall()
-    migrations = _in_order("migrations")
+    migrations = in_order("migrations")
     if applied > len(migrations):
         raise RatingsError(
             f"The database comes from a newer release (migration {applied}; this release knows "
             f"{len(migrations)}). It was left untouched. Upgrade ratings to use it."
         )
-    if (applied, definitions) == (len(migrations), fingerprint("ratings.sql")):
+    if (applied, definitions) == (len(migrations), package_digest()):
         return
-    for script in migrations[applied:] + _in_order("views"):
+    for script in migrations[applied:] + in_order("views"):
         con.execute(script.read_text(encoding="utf-8"))
     _comment(con)
     con.execute(
         "UPDATE schema_version SET migration = ?, definitions = ?",
-        [len(migrations), fingerprint("ratings.sql")],
+        [len(migrations), package_digest()],
     )
 
 
-def _in_order(folder: str) -> list[Traversable]:
+def in_order(folder: str) -> list[Traversable]:
     return sorted(SQL.joinpath(folder).iterdir(), key=lambda script: script.name)
 
 

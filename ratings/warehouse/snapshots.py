@@ -1,65 +1,121 @@
-"""Adding a snapshot. Nothing here changes or removes an earlier one's ratings."""
+"""Adding a snapshot, unless an equal one is stored. None is ever changed or removed."""
 
-from datetime import datetime
+from dataclasses import asdict, dataclass
+from datetime import date, datetime
 
+import numpy as np
 import polars as pl
 
 from ..models.estimates import Estimates
 from ..resources import sql
-from .connection import Connection, value
-from .frames import append
-from .recipes import SnapshotSpec
+from .connection import Connection, rows, value
+from .frames import append, read
 
 # Far finer than the uncertainty, and rounded numbers take a third of the space.
 DECIMALS = 6
 DRAW_DECIMALS = 2
+TOLERANCE = 1e-4  # above the rounding of single-precision draws, and below any printed digit
 
 
-def add_snapshot(
-    con: Connection, recipe: SnapshotSpec, made: Estimates, created_at: datetime
-) -> int:
-    """Store a snapshot and return its id. Call it inside a transaction."""
-    inputs = recipe.inputs
-    snapshot_id: int = value(
-        con,
-        sql("derived/snapshots"),
-        as_of=inputs.as_of,
-        season=inputs.season,
-        kind=recipe.kind,
-        created_at=created_at,
-        games=inputs.games,
-        games_left_out=inputs.games_left_out,
-        qualifying_minutes=made.ratings["rapm"].qualifying_minutes,
-        inputs_lacked=made.missing_inputs,
-        input_digest=inputs.digest,
-        settings=recipe.settings,
-        penalty=recipe.penalty,
-        tuning_id=recipe.tuning_id,
-        seed=recipe.seed,
-        code_version=recipe.code_version,
+@dataclass(frozen=True)
+class Inputs:
+    """The games that a date's snapshot is made from."""
+
+    season: str
+    as_of: date
+    games: int
+    games_left_out: int
+    earlier_digest: str  # earlier seasons and the player list
+    input_digest: str  # those, and this season's games
+
+
+@dataclass(frozen=True)
+class SnapshotSpec(Inputs):
+    """Everything that decides a snapshot's numbers."""
+
+    kind: str
+    tuning_id: int | None
+    penalty: float
+    settings: str
+    seed: int
+    code_version: str
+
+
+def inputs_for(con: Connection, day: date) -> Inputs | None:
+    found = rows(con, sql("queries/snapshot_inputs"), day=day)
+    return Inputs(**found[0]) if found else None
+
+
+def with_same_inputs(con: Connection, spec: SnapshotSpec) -> dict[int, str]:
+    """The id and code version of the date's newest snapshots, if made from the same inputs."""
+    found = con.execute(
+        """
+        SELECT snapshot_id, code_version FROM snapshots WHERE as_of = ? AND kind IN (?, 'published')
+        QUALIFY version = max(version) OVER (PARTITION BY kind)
+            AND (input_digest, penalty, settings) = (?, ?, ?)
+        """,
+        [spec.as_of, spec.kind, spec.input_digest, spec.penalty, spec.settings],
     )
+    return dict(found.fetchall())
+
+
+def has_numbers(con: Connection, snapshot_id: int, estimates: Estimates) -> bool:
+    for table, frame in _tables(estimates).items():
+        stored = read(con, f"FROM {table} WHERE snapshot_id = $id", id=snapshot_id)
+        keys = pl.selectors.by_name("model", "stat", "span", "player_id", require_all=False)
+        old, new = (each.select(frame.columns).sort(keys) for each in (stored, frame))
+        a, b = (each.select(pl.selectors.numeric()).to_numpy() for each in (old, new))
+        if a.shape != b.shape or not np.allclose(a, b, rtol=0, atol=TOLERANCE, equal_nan=True):
+            return False
+    return True
+
+
+def add_snapshot(con: Connection, spec: SnapshotSpec, estimates: Estimates, at: datetime) -> int:
+    """Store a snapshot and return its id. Call it inside a transaction."""
+    snapshot_id: int = value(con, "SELECT coalesce(max(snapshot_id), 0) + 1 FROM snapshots")
+    row = asdict(spec) | {
+        "snapshot_id": snapshot_id,
+        "version": value(con, "SELECT count(*) + 1 FROM snapshots WHERE as_of = $d", d=spec.as_of),
+        "created_at": at,
+        "qualifying_minutes": estimates.ratings["rapm"].qualifying_minutes,
+        "inputs_lacked": estimates.missing_inputs,
+    }
+    del row["earlier_digest"]
+    con.execute(f"INSERT INTO snapshots ({', '.join(row)}) VALUES (${', $'.join(row)})", row)
     con.execute(sql("derived/snapshot_games"), {"snapshot_id": snapshot_id})
-    ratings = [
-        rated.table.with_columns(model=pl.lit(model)) for model, rated in made.ratings.items()
-    ]
-    for table, frame in {
-        "rating_history": pl.concat(ratings, how="diagonal_relaxed"),
-        "shooting_history": made.shooting.estimates,
-        "projection_history": made.shooting.projections,
-    }.items():
-        append(con, table, _rounded(frame).with_columns(snapshot_id=snapshot_id))
-    append(con, "shooting_priors", made.shooting.priors.with_columns(snapshot_id=snapshot_id))
+    noise = {"source.move_noise": _stacked(estimates.move_noise)}
+    for table, frame in (_tables(estimates) | noise).items():
+        append(con, table, frame.with_columns(snapshot_id=snapshot_id))
     return snapshot_id
 
 
-def is_current(con: Connection, snapshot_id: int) -> bool:
-    return bool(value(con, "SELECT snapshot_id FROM current_snapshot") == snapshot_id)
+def _tables(estimates: Estimates) -> dict[str, pl.DataFrame]:
+    ratings = _stacked({model: rated.table for model, rated in estimates.ratings.items()})
+    return {
+        # Rounded so that the parts still add up.
+        "rating_history": _rounded(ratings).with_columns(
+            defense=(pl.col("net") - pl.col("offense")).round(DECIMALS),
+            from_court=(pl.col("net") - pl.col("from_prior")).round(DECIMALS),
+        ),
+        "shooting_history": _rounded(estimates.shooting.estimates),
+        "projection_history": _rounded(estimates.shooting.projections),
+        "shooting_priors": estimates.shooting.priors,
+    }
 
 
-def keep_draws(con: Connection, snapshot_id: int, made: Estimates) -> None:
+def _stacked(by_model: dict[str, pl.DataFrame]) -> pl.DataFrame:
+    frames = (frame.with_columns(model=pl.lit(model)) for model, frame in by_model.items())
+    return pl.concat(frames, how="diagonal_relaxed")
+
+
+def _rounded(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(pl.selectors.float().cast(pl.Float64).round(DECIMALS))
+
+
+def keep_draws(con: Connection, snapshot_id: int, estimates: Estimates) -> None:
     """Store the current snapshot's draws in place of the last one's."""
     con.execute("TRUNCATE rating_draws")
-    for model, rated in made.ratings.items():
+    for model, rated in estimates.ratings.items():
         draws = rated.table.select(
             "player_id",
             snapshot_id=snapshot_id,
@@ -67,14 +123,3 @@ def keep_draws(con: Connection, snapshot_id: int, made: Estimates) -> None:
             net=pl.Series(rated.draws.round(DRAW_DECIMALS)),
         )
         append(con, "rating_draws", draws)
-
-
-def _rounded(frame: pl.DataFrame) -> pl.DataFrame:
-    frame = frame.with_columns(pl.selectors.float().cast(pl.Float64).round(DECIMALS))
-    if "net" not in frame.columns:
-        return frame
-    # The parts must still add up.
-    return frame.with_columns(
-        defense=(pl.col("net") - pl.col("offense")).round(DECIMALS),
-        from_court=(pl.col("net") - pl.col("from_prior")).round(DECIMALS),
-    )

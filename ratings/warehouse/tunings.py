@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import TYPE_CHECKING
+from hashlib import md5
 
-from ..models.penalty import WINDOW_GAMES
+from ..history import Games
+from ..models.plus_minus.tuning import Tuning
+from ..resources import package_digest
 from .connection import Connection, value
-
-if TYPE_CHECKING:
-    from ..models.plus_minus.tuning import Tuning
+from .frames import rows_of
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,6 @@ class StoredTuning:
     penalty: float
     input_digest: str
     seed: int
-
-
-@dataclass(frozen=True)
-class Window:
-    """The games that a cross-validation uses."""
-
-    game_ids: list[str]
-    seasons: list[str]
-    as_of: date
-    digest: str
 
 
 def tuning_for(con: Connection, day: date) -> StoredTuning | None:
@@ -40,31 +30,18 @@ def tuning_for(con: Connection, day: date) -> StoredTuning | None:
     return StoredTuning(*rows[0]) if rows else None
 
 
-def window_for(con: Connection, day: date) -> Window | None:
-    """The trailing season's worth of trusted regular-season games."""
-    [row] = con.execute(
-        """
-        SELECT list(game_id), list(DISTINCT season), max(game_date),
-            md5(string_agg(digest, '' ORDER BY game_id))
-        FROM (
-            FROM games WHERE status = 'ok' AND season_type = 'regular' AND game_date <= ?
-            ORDER BY game_date DESC, game_id DESC LIMIT ?
-        )
-        """,
-        [day, WINDOW_GAMES],
-    ).fetchall()
-    return Window(*row) if row[0] else None
+def digest_of(con: Connection, window: Games) -> str:
+    digests = rows_of(con, "games", window["game_id"].to_list()).sort("game_id")["digest"]
+    return md5("".join([package_digest(), *digests]).encode()).hexdigest()
 
 
-def add_tuning(
-    con: Connection, window: Window, tuning: "Tuning", seed: int, created_at: datetime
-) -> None:
+def add_tuning(con: Connection, window: Games, tuning: Tuning, seed: int, at: datetime) -> None:
     tuning_id = value(con, "SELECT coalesce(max(tuning_id), 0) + 1 FROM tunings")
     con.execute(
         "INSERT INTO tunings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
-            *(tuning_id, window.as_of, max(window.seasons), created_at, len(window.game_ids)),
-            *(tuning.folds, seed, tuning.penalty, window.digest),
+            *(tuning_id, window["game_date"][-1], window["season"][-1], at, window.height),
+            *(tuning.folds, seed, tuning.penalty, digest_of(con, window)),
         ],
     )
     con.execute(

@@ -55,7 +55,7 @@ settled AS (
                 THEN 'Its teams are unknown. Import a game list, the schedule or its box score.'
         END AS waiting,
         md5(concat_ws(
-            '|', $parser, game_date, home_team_id, away_team_id, score, waiting,
+            '|', $code, game_date, home_team_id, away_team_id, score, waiting,
             versions.digest, boxes.digest, corrections
         )) AS source_digest
     FROM listed

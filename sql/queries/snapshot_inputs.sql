@@ -36,5 +36,5 @@ SELECT
             AND game_date <= as_of
     ) AS games_left_out,
     md5(concat_ws('|', earlier_seasons.digest, biographies.digest)) AS earlier_digest,
-    md5(this_season.digest || earlier_digest) AS digest
+    md5(this_season.digest || earlier_digest) AS input_digest
 FROM this_season, earlier_seasons, biographies

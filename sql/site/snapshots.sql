@@ -6,7 +6,7 @@ WITH first_days AS (
     GROUP BY season
 )
 SELECT
-    snapshots.* EXCLUDE (settings),
+    snapshots.*,
     season_began,
     'archive/' || as_of || '-v' || version || '.html' AS page,
     winner IS NOT NULL AS is_preferred,

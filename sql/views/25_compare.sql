@@ -25,14 +25,17 @@ FROM pair
 JOIN rating_draws AS firsts ON firsts.player_id = first_id
 JOIN rating_draws AS seconds ON seconds.player_id = second_id AND seconds.model = firsts.model;
 
+CREATE OR REPLACE MACRO interval_end(draws, side) AS
+list_sort(draws)[side * greatest((len(draws) + 1) // 40, 1)];
+
 CREATE OR REPLACE MACRO compare(one, another) AS TABLE
 WITH spread AS (
     SELECT
         model,
         first_id,
         second_id,
-        round(quantile_cont(difference, 0.025), 6) AS low,
-        round(quantile_cont(difference, 0.975), 6) AS high,
+        interval_end(list(difference), 1) AS low,
+        interval_end(list(difference), -1) AS high,
         avg((1 + sign(difference)) / 2) AS chance_first_better
     FROM compare_draws(one, another)
     GROUP BY model, first_id, second_id

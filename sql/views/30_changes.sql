@@ -4,9 +4,7 @@ WITH pair AS (
     SELECT
         old.as_of AS from_date,
         new.as_of AS to_date,
-        new.penalty,
         ln(new.penalty / old.penalty) AS retuning,
-        list_contains(new.inputs_lacked, 'earlier seasons') AS first_season,
         old.season = new.season AS same_season
     FROM snapshots AS old, snapshots AS new
     WHERE old.snapshot_id = from_id AND new.snapshot_id = to_id
@@ -29,30 +27,18 @@ moves AS (
         old.rank AS previous_rank,
         round(new.net - old.net, 6) AS change,
         new.games - old.games AS new_games,
-        greatest(new.games - old.games, 0) AS his_games,
-        greatest(new.possessions - old.possessions, 0) AS his_possessions,
-        -- The standard deviation of his move. His own games move him most, and everyone's a
-        -- little. The constants were fitted to the moves of 2018-19 to 2022-23, and
-        -- `benchmarks.calibration` checks them.
-        CASE new.model
-            WHEN 'rapm' THEN sqrt(
-                (120 / (penalty + 0.7 * new.possessions)) ^ 2 * (
-                    his_possessions + 10 * his_games
-                    + avg(his_possessions) OVER same_model * new.possessions / 15000
-                )
-                -- A new λ stretches every rating, with no surprise in the games.
-                + (retuning / 2) ^ 2 * (1 + old.net ^ 2)
-            )
-            -- The box score moves a forecast game by game, and an unsure one furthest.
-            WHEN 'forecast' THEN 0.72 * (old.net_high - old.net_low) * (new.net_high - new.net_low)
-                * sqrt(his_games + 0.04 * avg(his_games) OVER same_model) / (300 + new.games)
-                -- With no earlier seasons, his first box scores are all that is known of him.
-                * CASE WHEN first_season THEN 1 + 3.5 / (1 + old.games) ELSE 1 END
-        END AS noise
-    FROM rating_history AS new
-    JOIN rating_history AS old USING (model, player_id)
+        greatest(b.exposure - a.exposure, 0) AS added_exposure,
+        -- The standard deviation of his move, from the terms that the models stored.
+        sqrt(
+            (a.scale_from * b.scale_to) ^ 2
+                * (added_exposure + b.spillover * avg(added_exposure) OVER same_model)
+            + (a.retuning * pair.retuning) ^ 2
+        ) AS noise
+    FROM (FROM rating_history WHERE snapshot_id = to_id) AS new
+    JOIN (FROM rating_history WHERE snapshot_id = from_id) AS old USING (model, player_id)
+    LEFT JOIN (FROM source.move_noise WHERE snapshot_id = from_id) AS a USING (model, player_id)
+    LEFT JOIN (FROM source.move_noise WHERE snapshot_id = to_id) AS b USING (model, player_id)
     CROSS JOIN pair
-    WHERE new.snapshot_id = to_id AND old.snapshot_id = from_id
     WINDOW same_model AS (PARTITION BY new.model)
 )
 SELECT

@@ -18,6 +18,37 @@ from ratings.warehouse.load import load
 from ratings.warehouse.rebuild import rebuild
 
 SEASON = Season(games=30)
+SHOTS = {"fg2": "twoPointers", "fg3": "threePointers", "ft": "freeThrows"}
+COUNTS = {
+    "seconds": "seconds",
+    "plus_minus": "plusMinusPoints",
+    "points": "points",
+    **{f"{stat}m": f"{name}Made" for stat, name in SHOTS.items()},
+    **{f"{stat}a": f"{name}Attempted" for stat, name in SHOTS.items()},
+    "assists": "assists",
+    "offensive_rebounds": "reboundsOffensive",
+    "defensive_rebounds": "reboundsDefensive",
+    "steals": "steals",
+    "blocks": "blocks",
+    "turnovers": "turnovers",
+    "fouls": "foulsPersonal",
+    "fouls_drawn": "foulsDrawn",
+}
+
+
+def true_lines(games):
+    return pl.DataFrame(
+        {
+            "game_id": game.fixture.game_id,
+            "player_id": player.player_id,
+            "team_id": team.team_id,
+            **{column: game.lines[player][name] for column, name in COUNTS.items()},
+        }
+        for game in games
+        for team, squad in zip(game.fixture.teams, game.fixture.squads, strict=True)
+        for player in squad
+        if game.lines[player]["seconds"]
+    )
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +103,7 @@ def test_players_keep_their_abilities_and_rookies_replace_some():
 
 
 def test_games_look_like_the_nbas(games):
-    stints, lines = truth.stints(games), truth.player_games(games)
+    stints, lines = truth.stints(games), true_lines(games)
     possessions = stints.select(pl.sum_horizontal("^.*_possessions$").sum()).item()
     assert 97 < possessions / len(games) / 2 < 102
     assert 110 < 100 * lines["points"].sum() / possessions < 117
@@ -110,7 +141,7 @@ def test_points_follow_the_true_ratings(games):
 
 @pytest.mark.parametrize("stat", ["fg2", "fg3", "ft"])
 def test_shots_go_in_at_the_true_rates(games, stat):
-    totals = truth.player_games(games).group_by("player_id").agg(pl.sum(f"{stat}m", f"{stat}a"))
+    totals = true_lines(games).group_by("player_id").agg(pl.sum(f"{stat}m", f"{stat}a"))
     totals = totals.join(truth.abilities(SEASON.players), on="player_id")
     made, attempts, rate = totals.filter(pl.col(f"{stat}a") > 9)[f"{stat}m", f"{stat}a", stat]
     errors = (made - attempts * rate) / (attempts * rate * (1 - rate)).sqrt()
@@ -129,7 +160,7 @@ def test_the_real_readers_and_parser_recover_the_truth(games, tmp_path):
         assert read(con, "FROM mismatches").is_empty()
         for query, expected in [
             ("FROM stints", truth.stints(chosen)),
-            ("FROM player_games", truth.player_games(chosen)),
+            ("FROM player_games", true_lines(chosen)),
         ]:
             found = read(con, query).select(expected.columns).cast(expected.schema)
             assert_frame_equal(found.sort(pl.all()), expected.sort(pl.all()))

@@ -4,8 +4,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from ratings.evaluation import games as scoring
-from ratings.evaluation.games import predict, score, with_conditions
+from ratings.evaluation.games import score
+from ratings.models import games as prediction
+from ratings.models.games import predict, with_conditions
 
 
 def schedule(rng, count, teams=30, season="2024-25", a_day=8):
@@ -34,7 +35,7 @@ def entries(games, **predicted):
 
 
 def test_home_advantage_and_pace_come_from_a_window_of_earlier_days(monkeypatch):
-    monkeypatch.setattr(scoring, "TRAILING_GAMES", 20)
+    monkeypatch.setattr(prediction, "TRAILING_GAMES", 20)
     games = schedule(np.random.default_rng(0), 60)
     found = with_conditions(games)
     assert found.head(8).select("home_advantage", "pace").unique().rows() == [(0, 100)]

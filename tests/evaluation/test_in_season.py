@@ -9,6 +9,7 @@ from ratings.evaluation import entries
 from ratings.evaluation.in_season import walk
 from ratings.evaluation.scorecard import Scorecard, choose_seasons
 from ratings.models.forecast.preseason import prepare
+from ratings.models.plus_minus import rapm
 from tests.support.homes import write_files
 
 LAST, THIS = Season("2023-24", teams=4, games=10), Season("2024-25", teams=4, games=8)
@@ -31,7 +32,7 @@ def walked(history):
 
 
 def test_no_prediction_depends_on_its_own_day_or_a_later_one(history, monkeypatch):
-    monkeypatch.setattr(entries, "MIN_GAMES", 10)
+    monkeypatch.setattr(rapm, "MIN_GAMES", 10)
 
     def rewritten(frame, *columns):
         later = pl.col("game_date") >= DAY
@@ -53,16 +54,11 @@ def test_no_prediction_depends_on_its_own_day_or_a_later_one(history, monkeypatc
 
 
 def test_the_penalty_is_tuned_on_earlier_games_only(history, monkeypatch):
-    monkeypatch.setattr(entries, "MIN_GAMES", 10)
-    seen, tune = [], entries.tune
-    monkeypatch.setattr(entries, "tune", lambda s, seed: seen.append(s) or tune(s, seed))
+    monkeypatch.setattr(rapm, "MIN_GAMES", 10)
+    seen, tune = [], rapm.tune
+    monkeypatch.setattr(rapm, "tune", lambda *given: seen.append(given[0]) or tune(*given))
     walked(history)
-    first_of_november = next(day for day in THIS.days if day.month == 11)
-    assert [stints["game_date"].max() for stints in seen] == [
-        LAST.days[-1],
-        THIS.days[0],
-        max(day for day in THIS.days if day < first_of_november),
-    ]
+    assert [stints["game_date"].max() for stints in seen] == [LAST.days[-1], *THIS.days[:-1:7]]
 
 
 def test_on_opening_night_rapm_is_last_seasons(history):

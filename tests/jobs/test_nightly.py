@@ -6,9 +6,8 @@ import pytest
 
 from ratings.demo_league import truth
 from ratings.demo_league.season import Season
-from ratings.jobs import tune
-from ratings.jobs.steps import tuning
-from ratings.models.penalty import DEFAULT_PENALTY
+from ratings.models.plus_minus import rapm
+from ratings.models.plus_minus.tuning import DEFAULT_PENALTY
 from tests.support.homes import query, ratings, with_basket_taken_away, write_files
 
 SEASON = Season(teams=4, games=12, playoffs=True)
@@ -23,8 +22,7 @@ def home(tmp_path):
 
 @pytest.fixture(autouse=True)
 def tuning_needs_few_games(monkeypatch):
-    for module in (tuning, tune):
-        monkeypatch.setattr(module, "MIN_GAMES", 12)
+    monkeypatch.setattr(rapm, "MIN_GAMES", 12)
 
 
 def feed(home, documents):

@@ -35,7 +35,7 @@ from ratings.publish import formats
     ],
 )
 def test_writes(name, values, written):
-    assert formats.FILTERS[name](*values) == written
+    assert getattr(formats, name)(*values) == written
 
 
 @given(st.text(alphabet="ab \n\\`*_[]()|~<>&#!:;/.-", min_size=1))

@@ -22,6 +22,7 @@ from tests.support.files import (
     result_sets,
     tar,
     v2,
+    workbook,
     write,
 )
 
@@ -104,22 +105,22 @@ def test_other_games_are_passed_over_with_one_note(tmp_path):
     assert f"3 games such as {PRESEASON}" in note
 
 
-STRANGERS = {
+OTHER_FILES = {
     "README.md": ("# Data", "no known kind|not a data file"),
-    "LICENSE": (b"Copyright \xa9", "not UTF-8"),
+    "LICENSE": (b"Copyright \xa9", "no known kind"),
     "ratings.csv": ("PLAYER_ID,PLAYER_NAME,RAPM\n1,A,2\n", "no known kind"),
     "totals.csv": ("PLAYER_ID,FGM,FGA\n1,2,3\n", "no known kind"),
     "package.json": ('{"name": "x"}', "no known kind"),
     "list.json": ("[{}]", "no known kind"),
     "v3.csv": ("gameId,actionNumber,clock,actionType,actionId\n1,1,1,1,1\n", "is PlayByPlayV3"),
     "espn.csv": ("game_id,game_date,game_play_number\n1,1,1\n", "is ESPN data"),
-    "games.xlsx": (b"PK", "spreadsheet workbook"),
+    "games.xlsx": (workbook(Notes=[["x", "y"]]), "no known kind"),
 }
 
 
-@pytest.mark.parametrize("name", STRANGERS)
-def test_a_stranger_is_an_error_if_named_and_a_note_if_found(tmp_path, name):
-    content, cause = STRANGERS[name]
+@pytest.mark.parametrize("name", OTHER_FILES)
+def test_another_kind_of_file_is_an_error_if_named_and_a_note_if_found(tmp_path, name):
+    content, cause = OTHER_FILES[name]
     good = write(tmp_path / "in" / "game.json", play_by_play())
     with pytest.raises(RatingsError, match=f"{name}.*({cause})"):
         imported(good, write(tmp_path / "in" / name, content))
@@ -160,7 +161,7 @@ def test_a_folder_with_nothing_to_import_says_why(tmp_path):
         imported(tmp_path)
     for n in range(30):
         write(tmp_path / f"{n}\x1b.png", "")
-    write(tmp_path / "v3.csv", STRANGERS["v3.csv"][0])
+    write(tmp_path / "v3.csv", OTHER_FILES["v3.csv"][0])
     with pytest.raises(RatingsError, match=r"is PlayByPlayV3.*21 more files") as error:
         imported(tmp_path)
     assert "\x1b" not in str(error.value)

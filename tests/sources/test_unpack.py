@@ -99,7 +99,6 @@ def test_limits_on_nesting_and_number(tmp_path, monkeypatch):
         contents(write(tmp_path / "two.zip", zipped({"a.csv": TEXT, "b.csv": TEXT})))
 
 
-@pytest.mark.parametrize("name", ["games.xlsx", "renamed.csv"])
-def test_a_workbook_is_named_as_such(tmp_path, name):
-    with pytest.raises(RatingsError, match="spreadsheet workbook, which is not supported"):
-        contents(write(tmp_path / name, zipped({"[Content_Types].xml": "<Types/>"})))
+def test_a_document_that_is_no_workbook_is_named_as_such(tmp_path):
+    with pytest.raises(RatingsError, match="damaged, encrypted or not a workbook"):
+        contents(write(tmp_path / "letter.docx", zipped({"[Content_Types].xml": "<Types/>"})))

@@ -11,6 +11,7 @@ import duckdb
 import numpy as np
 import pytest
 
+from ratings.models.confidence import interval
 from ratings.publish.reference import reference_page
 from ratings.warehouse.connection import connect, value
 from tests.support.homes import query, ratings
@@ -104,7 +105,7 @@ def test_compare_pairs_the_draws(demo_home, teammates):
         *teammates[:2],
     )
     assert len(differences) == 1000
-    expected = *np.quantile(differences, [0.025, 0.975]), np.mean(differences > 0)
+    expected = *interval(differences), np.mean(differences > 0)
     assert figures == pytest.approx(expected, abs=0.004)
 
 

@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
+from ratings.history import PLAYER_GAMES, STINTS
 from ratings.sources.batch import BOX_SCORES
 from ratings.sources.events import EVENTS
 from ratings.sources.formats.starters import STARTERS
 from ratings.stints.derive import derive
-from ratings.stints.frames import PLAYER_GAMES, STINTS
 from tests.support.games import AWAY, FORMATS, HOME, Game, problem, read
 
 PERIOD, KIND = pl.col("period"), pl.col("kind")

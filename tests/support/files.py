@@ -5,6 +5,7 @@ import json
 import tarfile
 
 import polars as pl
+import xlsxwriter
 
 from ratings.sources.files import read_paths
 from ratings.sources.merge import merge
@@ -151,3 +152,17 @@ def game_log(game=GAME, minutes=48, matchup="HAR vs. VAL"):
 def result_sets(*tables):
     """Tables as the stats API sends them."""
     return {"resultSets": [{"headers": table.columns, "rowSet": table.rows()} for table in tables]}
+
+
+def workbook(**sheets):
+    """An .xlsx file from each sheet's rows, or from {cell: value}."""
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"default_date_format": "d/m/yy"}) as book:
+        for title, rows in sheets.items():
+            sheet = book.add_worksheet(title)
+            for number, row in enumerate(rows):
+                if isinstance(rows, dict):
+                    sheet.write(row, rows[row])
+                else:
+                    sheet.write_row(number, 0, row)
+    return data.getvalue()

@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ratings.demo_league.season import Season
-from ratings.jobs.nightly import take_snapshot
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.job import job
 from ratings.jobs.runtime.settings import ModelSettings, Settings
 from ratings.jobs.steps.rebuild import rebuild_games
+from ratings.jobs.steps.snapshot import take_snapshot
 from ratings.sources.documents import read_documents
 from ratings.warehouse.connection import open_published, rows, transaction
 from ratings.warehouse.load import load

@@ -7,7 +7,7 @@ import polars as pl
 
 from ratings.history import History
 from ratings.league import start_year
-from ratings.stints.rolling import STATS
+from ratings.models.shooting.spans import STATS
 
 TEAMS, SQUAD = 30, 8
 TALENT = {"fg3": (0.36, 0.03), "fg2": (0.54, 0.05), "ft": (0.77, 0.07)}

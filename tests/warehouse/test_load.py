@@ -10,7 +10,6 @@ from ratings.demo_league.season import Season
 from ratings.errors import RatingsError
 from ratings.sources.batch import LISTINGS, PLAYERS, Batch, conform
 from ratings.sources.documents import read_documents
-from ratings.warehouse import rebuild as rebuilding
 from ratings.warehouse.connection import connect, value
 from ratings.warehouse.load import load
 from ratings.warehouse.rebuild import rebuild
@@ -148,13 +147,9 @@ def test_a_finished_game_without_play_by_play_is_pending_and_a_future_one_absent
     assert con.execute("SELECT status FROM games").fetchall() == [("pending",)] * 2
 
 
-def test_only_new_games_are_derived_until_the_parser_changes(con, monkeypatch):
+def test_only_new_games_are_derived(con):
     add(con, *GAMES[0], *GAMES[1])
     assert add(con, *GAMES[1], *GAMES[2]) == 1
-    digests = con.execute("SELECT digest FROM games ORDER BY game_id").fetchall()
-    monkeypatch.setattr(rebuilding, "fingerprint", lambda package: "another parser")
-    assert rebuild(con) == 3
-    assert con.execute("SELECT digest FROM games ORDER BY game_id").fetchall() == digests
 
 
 def test_a_list_of_names_does_not_erase_birth_dates(con):

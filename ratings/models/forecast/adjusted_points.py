@@ -12,8 +12,7 @@ from ..plus_minus.stints import in_order
 
 # Both chosen on seasons up to 2022-23.
 THREE_POINT_LUCK = 0.7  # the share of threes made above the league's rate that is taken away
-# Points per 100 possessions that a team eases off for each point it leads by, at the final buzzer.
-# The effect grows from nothing at tip-off.
+# Points per 100 added back = SCORE_EFFECT × share of the game played × lead (capped).
 SCORE_EFFECT, LARGEST_LEAD = 0.5, 25
 
 
@@ -29,8 +28,8 @@ def adjusted_design(history: History) -> Design:
 
     def points(side: str, sign: int) -> pl.Expr:
         luck = 3 * (pl.col(f"{side}_fg3m") - pl.col(f"{side}_fg3a") * (made / tried.clip(1)))
-        eased = sign * score_effect * pl.col(f"{side}_possessions")
-        return pl.col(f"{side}_points") - THREE_POINT_LUCK * luck + eased
+        lost_to_lead = sign * score_effect * pl.col(f"{side}_possessions")
+        return pl.col(f"{side}_points") - THREE_POINT_LUCK * luck + lost_to_lead
 
     adjusted = stints.with_columns(points("home", 1), points("away", -1))
     design = offense_defense(adjusted, players=history.player_games["player_id"])

@@ -51,6 +51,6 @@ def weigh(terms: Floats, chosen: pl.DataFrame) -> Floats:
 
 
 def scaled(terms: Floats, chosen: pl.DataFrame) -> Floats:
-    """Sides × players, as a forecast: only part of what a fit describes goes on happening."""
+    """Sides × players, as a forecast: scale × the fitted effect."""
     effects: Floats = weigh(terms, chosen) * chosen.select("scale").to_numpy()
     return effects

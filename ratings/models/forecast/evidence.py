@@ -1,8 +1,12 @@
-"""What is known of each player, and how a season adds to it and a summer wears it down.
+"""Each player's box-score totals and plus-minus adjustment, updated season by season.
 
-Each season is one ridge fit about a prior: features × weights, plus what the court has added so
-far. The fit is linear in the weights, so evidence is kept as *terms*, a constant and one number
-for each weight. The same evidence then serves to rate players and to learn the weights.
+    prior       m = features(totals) × weights
+    a season    β = (X'WX + Λ)⁻¹ (X'Wy + Λ(m + a)),  Λ = PENALTIES / (1 − explained)
+                a = β − m,  explained = 1 − PENALTIES × diag (X'WX + Λ)⁻¹
+    a summer    totals ×= BOX_DECAY,  a ×= ADJUSTMENT_DECAY,  explained ×= ADJUSTMENT_DECAY²
+
+β is linear in the weights, so m and a are kept as *terms*: m = terms × (1, weights). The same
+arrays then serve to rate players and to fit the weights.
 """
 
 from dataclasses import dataclass, replace
@@ -12,7 +16,7 @@ import numpy as np
 import polars as pl
 from scipy import linalg
 
-from ...history import History
+from ...history import History, Players
 from ..plus_minus.design import Floats, Indices
 from ..plus_minus.ridge import Ridge, fit_ridge
 from .adjusted_points import adjusted_design
@@ -21,7 +25,7 @@ from .features import FEATURES, TOTALS, features, season_totals
 SIDES = ("offense", "defense")
 TERMS = 1 + len(SIDES) * len(FEATURES)
 
-# Chosen on seasons up to 2022-23. A box score says more about offence, so the court may add less.
+# Chosen on seasons up to 2022-23. A box score says more about offence, so its penalty is larger.
 PENALTIES = np.array([[7000.0], [3500.0]])
 BOX_DECAY, ADJUSTMENT_DECAY = 0.6, 0.85  # over a summer
 FEWEST_EARLIER_GAMES = 10  # a team, after decay; with fewer, a veteran looks like a newcomer
@@ -32,7 +36,7 @@ SUMS = (*TOTALS, "league_games", "earlier_possessions")
 @dataclass(frozen=True)
 class Evidence:
     totals: pl.DataFrame  # player_id, in order, and SUMS
-    adjustment: Floats  # sides × players × terms: what plus-minus adds to the prior
+    adjustment: Floats  # sides × players × terms: a
     explained: Floats  # sides × players: the share of the prior's variance that it has removed
 
     @classmethod
@@ -63,7 +67,7 @@ class Evidence:
         wider.adjustment[:, known], wider.explained[:, known] = self.adjustment, self.explained
         return wider
 
-    def prior(self, player_list: pl.DataFrame, season: str) -> Floats:
+    def prior(self, player_list: Players, season: str) -> Floats:
         """The prior's terms: sides × players × terms."""
         values = features(self.totals, player_list, season).select(FEATURES).to_numpy()
         terms = np.zeros_like(self.adjustment)
@@ -85,7 +89,7 @@ class Evidence:
         return known, fit
 
     def close(self, fit: Ridge) -> Self:
-        """Record how sure a finished season's fit is, which only later seasons need."""
+        """Update `explained` from a finished season's fit; only later seasons need it."""
         root = linalg.solve_triangular(fit.factor, np.eye(len(fit.factor)), lower=True)
         variance = (root**2).sum(axis=0).reshape(2, -1)
         explained = self.explained.copy()

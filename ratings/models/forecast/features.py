@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ...history import History
+from ...history import History, Players
 from ...league import start_year
 
 FREE_THROW_TRIP = 0.44  # possessions ended per free throw: the field's convention
@@ -34,7 +34,7 @@ FEATURES = (*COUNTS, *PLAYING_TIME, *AGE, "draft")
 # Chosen on seasons up to 2022-23, where halving or doubling any of them changes little.
 PADDING_POSSESSIONS = 600  # at the league's rates
 PADDING_GAMES, PADDING_MINUTES = 4, 10
-NEWCOMER_POSSESSIONS = 1000  # a player is half known after this many
+NEWCOMER_POSSESSIONS = 1000  # unknown = this / (possessions + this)
 DRAFT_FADE = 0.75  # a year
 PEAK_AGE, NEWCOMER_AGE = 27, 23
 
@@ -63,18 +63,18 @@ def age_in(season: str) -> pl.Expr:
     return exact.fill_null(USUAL_DRAFT_AGE + year - pl.col("draft_year"))
 
 
-def features(totals: pl.DataFrame, players: pl.DataFrame, season: str) -> pl.DataFrame:
+def features(totals: pl.DataFrame, players: Players, season: str) -> pl.DataFrame:
     """One row for each row of `totals`, which also has `league_games` and `earlier_possessions`."""
     possessions = pl.col("possessions")
     rates = {name: 100 * pl.col(name) / (possessions + PADDING_POSSESSIONS) for name in COUNTS}
     unknown = NEWCOMER_POSSESSIONS / (possessions + NEWCOMER_POSSESSIONS)
-    # The share of his record that he has since grown out of, or into.
-    dated = pl.col("earlier_possessions") / possessions.clip(1)
+    # The share of his possessions that are from earlier seasons.
+    earlier_share = pl.col("earlier_possessions") / possessions.clip(1)
     past_peak = (age_in(season) - PEAK_AGE).clip(-10, 15).fill_null(0)
     undrafted = pl.when(pl.col("birth_date").is_not_null())
     pick = pl.col("draft_pick").fill_null(undrafted.then(UNDRAFTED_PICK).otherwise(UNKNOWN_PICK))
     since_draft = (start_year(season) - pl.col("draft_year")).clip(0)
-    pedigree = (UNDRAFTED_PICK / pick.clip(1, UNDRAFTED_PICK)).log()
+    draft_value = (UNDRAFTED_PICK / pick.clip(1, UNDRAFTED_PICK)).log()
     listed = players.select("player_id", "birth_date", "draft_year", "draft_pick")
     return totals.join(listed, on="player_id", how="left", maintain_order="left").select(
         **rates,
@@ -83,8 +83,8 @@ def features(totals: pl.DataFrame, players: pl.DataFrame, season: str) -> pl.Dat
         minutes_a_league_game=pl.col("minutes") / (pl.col("league_games") + PADDING_GAMES),
         unknown=unknown,
         age=past_peak,
-        aging=past_peak * dated,
-        scorer_aging=past_peak * dated * rates["shots"],
+        aging=past_peak * earlier_share,
+        scorer_aging=past_peak * earlier_share * rates["shots"],
         newcomer_age=unknown * (age_in(season) - NEWCOMER_AGE).clip(-5, 5).fill_null(0),
-        draft=pedigree * (DRAFT_FADE**since_draft).fill_null(unknown),
+        draft=draft_value * (DRAFT_FADE**since_draft).fill_null(unknown),
     )

@@ -1,11 +1,10 @@
-"""What earlier seasons say of each player on the eve of a season."""
+"""The forecast before opening night, from earlier seasons and the player list."""
 
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
-from ...history import History
+from ...history import History, Players
 from ...league import seasons_before, start_year
 from ..plus_minus.design import Floats
 from ..plus_minus.threads import one_thread
@@ -19,18 +18,9 @@ NEWCOMER_AGES = (18, 36)  # of listed players who might yet play
 
 @dataclass(frozen=True)
 class Preseason:
-    """`Evidence` as frames, and the coefficients to read it with."""
-
-    totals: pl.DataFrame
-    adjustment: pl.DataFrame
-    coefficients: pl.DataFrame
-    seasons: pl.DataFrame  # `season, games` for each of `seasons_used`
-
-    @property
-    def evidence(self) -> Evidence:
-        terms = self.adjustment["terms"].to_numpy()
-        explained = self.adjustment["explained"].to_numpy()
-        return Evidence(self.totals, terms.reshape(2, -1, terms.shape[1]), explained.reshape(2, -1))
+    evidence: Evidence
+    coefficients: pl.DataFrame  # a set in `coefficients`
+    missing_season: str | None  # the season before, if it is not stored
 
 
 def seasons_used(season: str) -> list[str]:
@@ -41,14 +31,9 @@ def seasons_used(season: str) -> list[str]:
 @one_thread()
 def prepare(earlier: History, season: str) -> Preseason:
     evidence = earlier_evidence(earlier, season)
-    adjustment = {
-        "terms": np.concatenate(evidence.adjustment),
-        "explained": evidence.explained.ravel(),
-    }
-    coefficients = choose(shipped(), season, evidence.is_informed)
-    seasons = [(name, (earlier.games["season"] == name).sum()) for name in seasons_used(season)]
-    stored = pl.DataFrame(seasons, schema=["season", "games"], orient="row")
-    return Preseason(evidence.totals, pl.DataFrame(adjustment), coefficients, stored)
+    last = seasons_used(season)[-1]
+    missing = None if last in earlier.games["season"] else last
+    return Preseason(evidence, choose(shipped(), season, evidence.is_informed), missing)
 
 
 def earlier_evidence(history: History, season: str) -> Evidence:
@@ -68,7 +53,7 @@ def ratings(earlier: History, season: str) -> pl.DataFrame:
     return opening_ratings(prepare(earlier, season), earlier.players, season)
 
 
-def opening_ratings(preseason: Preseason, players: pl.DataFrame, season: str) -> pl.DataFrame:
+def opening_ratings(preseason: Preseason, players: Players, season: str) -> pl.DataFrame:
     """Everyone with a record, and every listed player who could make his debut.
 
     That is decided by age and draft year alone. A player known only from later games has neither.

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from ...history import History
+from ..games import UNRATED
 from ..plus_minus.bootstrap import draw_effects
 from ..plus_minus.design import Floats
 from ..plus_minus.ridge import Draws, Ridge
@@ -18,7 +19,6 @@ from .preseason import Preseason, centred
 # possession, 115. These were set on 2018-19 to 2022-23; `benchmarks.forecast` checks them.
 SPREADS = np.array([[150.0], [90.0]])
 
-REPLACEMENT_LEVEL = -2.0  # Box Plus/Minus's, and the Hoop Impact Bench's for an unrated player
 POINTS_PER_WIN = 34.75  # wins against point difference, over the teams of 2016-17 to 2024-25
 # Early in a season, the average player is partly that of earlier ones.
 EARLIER_WEIGHT = 0.02
@@ -76,7 +76,7 @@ def rate(history: History, preseason: Preseason, draws: int, seed: int) -> Rated
     made = forecast(history, preseason)
     rated = summarise(history, made.players, made.effects.ravel(), made.draw(draws, seed))
     shown = made.players.search_sorted(rated.table["player_id"]).to_numpy()
-    points_added = (pl.col("net") - REPLACEMENT_LEVEL) * pl.col("possessions") / 100
+    points_added = (pl.col("net") - UNRATED) * pl.col("possessions") / 100
     table = rated.table.with_columns(
         from_prior=made.prior.sum(axis=0)[shown],
         from_court=made.adjustment.sum(axis=0)[shown],
@@ -93,8 +93,8 @@ def missing_inputs(history: History, preseason: Preseason) -> list[str]:
     missing = []
     if not preseason.coefficients["earlier_seasons"].all():
         missing.append("earlier seasons")
-    elif not preseason.seasons["games"][-1]:
-        missing.append(f"the {preseason.seasons['season'][-1]} season")
+    elif preseason.missing_season:
+        missing.append(f"the {preseason.missing_season} season")
     if undated.height == played.height:
         missing.append("birth dates")
     elif undated["seconds"].sum() > UNLISTED_SHARE * float(played["seconds"].sum()):

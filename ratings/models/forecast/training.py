@@ -1,7 +1,10 @@
-"""Fitting the coefficients: choose those whose forecasts best predicted what came next.
+"""Fitting the forecast's weights w and each side's scale s to the rest of past seasons.
 
-Each season is stopped at a few points, and the evidence until then is asked to predict the rest
-of it: the adjusted points of its stints, and the margins of its games.
+A season is stopped at each of STOPS. With r = s × terms × (1, w) as the ratings then, minimise
+
+    Σ stints  possessions × (adjusted points per 100 − X r)²
+    + GAME_WEIGHT × Σ games (margin − shares of minutes × r)²
+    + SHRINKAGE × Σ players possessions × (r − mean r)²
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -25,8 +28,7 @@ from .preseason import earlier_evidence
 STOPS = (0.0, 0.1, 0.3, 0.6)  # shares of a season's games
 FEWEST_GAMES = 200
 GAME_WEIGHT = 100  # a game's margin counts for as much as its possessions
-# Ratings are penalised for their spread, by this share of each player's possessions. That matters
-# where lineups say little, as on what all centres are worth beside all guards.
+# It matters where lineups say little, as on what all centres are worth beside all guards.
 SHRINKAGE = 0.15
 ROUNDS = 200
 DIGITS = 5
@@ -52,32 +54,34 @@ def season_sums(history: History, earlier_seasons: bool) -> Iterator[SeasonSums]
     """From each season with games enough; without `earlier_seasons`, as if it were stored alone."""
     counts = history.games.filter(season_type="regular")["season"].value_counts().sort("season")
     for season in counts.filter(pl.col("count") >= FEWEST_GAMES)["season"]:
-        opening = earlier_evidence(history, season) if earlier_seasons else Evidence.none()
-        if opening.is_informed == earlier_seasons:
+        preseason = earlier_evidence(history, season) if earlier_seasons else Evidence.none()
+        if preseason.is_informed == earlier_seasons:
             played = history.regular_season(season)
-            stints, games = np.sum([_stop(opening, played, season, at) for at in STOPS], axis=0)
+            stints, games = np.sum(
+                [_sums_at(preseason, played, season, at) for at in STOPS], axis=0
+            )
             yield SeasonSums(season, earlier_seasons, stints, games)
 
 
-def fit_sets(
-    sums_by_season: Sequence[SeasonSums], used: Collection[str] = FEATURES
-) -> pl.DataFrame:
-    """A set for each lesson, from it and the earlier ones of its kind. Unused features weigh 0."""
-    if not sums_by_season:
+def fit_sets(seasons: Sequence[SeasonSums], used: Collection[str] = FEATURES) -> pl.DataFrame:
+    """A set for each season, from it and the earlier ones of its kind. Unused features weigh 0."""
+    if not seasons:
         raise RatingsError(f"Fitting needs a season with at least {FEWEST_GAMES} games.")
     sets = []
-    for last in sums_by_season:
-        kind = [one for one in sums_by_season if one.earlier_seasons == last.earlier_seasons]
+    for last in seasons:
+        kind = [one for one in seasons if one.earlier_seasons == last.earlier_seasons]
         fitted = _fit([one for one in kind if one.season <= last.season], used)
         sets.append(as_set(last.season, last.earlier_seasons, *fitted))
     return pl.concat(sets).with_columns(pl.col(pl.Float64).round_sig_figs(DIGITS))
 
 
-def _stop(opening: Evidence, played: History, season: str, share: float) -> tuple[Floats, Floats]:
+def _sums_at(
+    preseason: Evidence, played: History, season: str, share: float
+) -> tuple[Floats, Floats]:
     day = played.games["game_date"].sort()[int(share * played.games.height)]
     seen, rest = played.where(pl.col("game_date") < day), played.where(pl.col("game_date") >= day)
     design = adjusted_design(rest)
-    evidence = opening if seen.stints.is_empty() else opening.after(seen, season)[0]
+    evidence = preseason if seen.stints.is_empty() else preseason.after(seen, season)[0]
     evidence = evidence.including(design.players)
     terms = evidence.prior(played.players, season) + evidence.adjustment
     offense, defense = terms[:, evidence.rows(design.players)]
@@ -115,10 +119,10 @@ def _minutes_and_margins(history: History, players: pl.Series) -> tuple[sparse.c
     return matrix, games["margin"].to_numpy().astype(float)
 
 
-def _fit(sums_by_season: Sequence[SeasonSums], used: Collection[str]) -> tuple[Floats, Floats]:
+def _fit(seasons: Sequence[SeasonSums], used: Collection[str]) -> tuple[Floats, Floats]:
     """Each side's scale and the weights. A forecast is their product, so solve for each in turn."""
-    games = np.sum([one.games for one in sums_by_season], axis=0)
-    sums = games + np.sum([one.stints for one in sums_by_season], axis=0)
+    games = np.sum([one.games for one in seasons], axis=0)
+    sums = games + np.sum([one.stints for one in seasons], axis=0)
     gram, moments = sums[:, :-1], sums[:, -1]
     free = 1 + np.flatnonzero(np.tile([name in used for name in FEATURES], 2))
     penalty = np.eye(len(free))  # holds at zero the weight of a feature that never varies
@@ -129,7 +133,7 @@ def _fit(sums_by_season: Sequence[SeasonSums], used: Collection[str]) -> tuple[F
         weights[free] = np.linalg.solve(left @ basis[:, free] + penalty, right - left @ basis[:, 0])
         basis = np.kron(np.eye(2), weights[:, None])
         scales = np.linalg.solve(basis.T @ gram @ basis, basis.T @ moments)
-    # Teams ease off when ahead, so final margins are narrower than the adjusted points imply.
+    # Final margins are narrower than adjusted points, so rescale by the slope on games alone.
     forecast = np.kron(scales, weights)
     narrowing = forecast @ games[:, -1] / (forecast @ games[:, :-1] @ forecast)
     return scales * narrowing, weights[1:]

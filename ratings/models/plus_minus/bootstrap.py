@@ -33,7 +33,7 @@ def refit(fit: Ridge, gradients: Draws, deviations: Draws) -> Draws:
 
 
 def resampled_gradients(fit: Ridge, count: int, rng: np.random.Generator) -> Draws:
-    """Columns × draws: how each resample of the games changes X'W(y − fitted)."""
+    """Columns × draws: how each resample of the games changes the gradient X'W(y − fitted)."""
     design = fit.design
     units = design.games if design.game_count >= FEWEST_GAMES else design.stints
     by_unit = sparse.csr_array((fit.errors, (units % MOST_BUNDLES, np.arange(len(units)))))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ...errors import RatingsError
+from .stints import FitStints
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -70,7 +71,7 @@ class Design:
 
 
 def offense_defense(
-    stints: pl.DataFrame, weighted: bool = True, players: pl.Series | None = None
+    stints: FitStints, weighted: bool = True, players: pl.Series | None = None
 ) -> Design:
     """Two rows per stint, one for each team's attack: all home rows, then all away rows.
 
@@ -91,7 +92,7 @@ def offense_defense(
     return Design(everyone, matrix, controls, weights, totals, rows, _games(stints)[rows])
 
 
-def signed(stints: pl.DataFrame, weighted: bool = True, players: pl.Series | None = None) -> Design:
+def signed(stints: FitStints, weighted: bool = True, players: pl.Series | None = None) -> Design:
     """One row per stint: the home margin, with +1 for home players and −1 for away players."""
     everyone, home, away = lineups(stints, players)
     possessions = _numbers(stints, "home_possessions", "away_possessions").reshape(2, -1).mean(0)
@@ -103,7 +104,7 @@ def signed(stints: pl.DataFrame, weighted: bool = True, players: pl.Series | Non
 
 
 def lineups(
-    stints: pl.DataFrame, players: pl.Series | None = None
+    stints: FitStints, players: pl.Series | None = None
 ) -> tuple[pl.Series, sparse.csr_array, sparse.csr_array]:
     """Everyone, sorted, and who is on court for the home and the away team: stints × players."""
     if stints.is_empty():

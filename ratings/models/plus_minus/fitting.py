@@ -1,17 +1,17 @@
 """Every regression model behind one call, for any table of stints."""
 
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral, Real
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 import polars as pl
 
 from ...errors import RatingsError
-from ..penalty import DEFAULT_PENALTY
 from .bootstrap import draw_effects
 from .design import Design, Floats, offense_defense, signed
-from .elastic_net import elastic_path
+from .elastic_net import elastic_path, tune_elastic_net
 from .equations import Sums
 from .least_squares import fit_least_squares
 from .on_off import time_on_court
@@ -22,7 +22,7 @@ from .ridge import Draws, fit_ridge
 from .stints import checked, with_names
 from .summary import net_of, rating_columns
 from .threads import one_thread
-from .tuning import FOLDS, cross_validate
+from .tuning import DEFAULT_PENALTY, FOLDS, cross_validate
 
 Model = Literal["ridge", "lasso", "elastic-net", "apm"]
 Form = Literal["offense-defense", "signed"]
@@ -31,6 +31,7 @@ Intervals = Literal["published", "sampling", "none"]
 BASELINE_MINUTES = 250
 DEFAULT_MIX = 0.5
 FEWEST_POSSESSIONS = 2_000  # about 20 games. With fewer, cross-validation picks λ at random.
+CHOICES = {"model": get_args(Model), "form": get_args(Form), "intervals": get_args(Intervals)}
 LIMITS = {
     "penalty": (0.01, 1e12),
     "mix": (0, 1),
@@ -90,16 +91,7 @@ def fit(
     intervals: `published` ones cover the true rating, and are the default for ridge and `apm`.
         `sampling` ones refit on resampled stints, and show only how the estimate wobbles.
     """
-    _check_choices(model=model, form=form, intervals=intervals or "none")
-    _check_numbers(
-        penalty=penalty,
-        mix=mix,
-        baseline_minutes=baseline_minutes,
-        min_minutes=min_minutes,
-        folds=folds,
-        draws=draws,
-        seed=seed,
-    )
+    _check_options(locals())
     share = {"lasso": 1.0, "elastic-net": DEFAULT_MIX if mix is None else mix}.get(model, 0.0)
     draw_options = _DrawOptions(intervals or ("none" if share else "published"), draws, seed)
     for misplaced, complaint in (
@@ -134,7 +126,8 @@ def fit(
         if penalty is None and not (share or folds):
             penalty = _untuned_penalty(stints, design)
         if penalty is None:
-            tuning = cross_validate(design, seed, share, folds or FOLDS)
+            tune = partial(tune_elastic_net, mix=share) if share else cross_validate
+            tuning = tune(design, seed, folds or FOLDS)
             penalty = tuning.penalty
         solved = (
             _net(design, penalty, share, draw_options)
@@ -207,18 +200,13 @@ def _least_squares(design: Design, table: pl.DataFrame, draw_options: _DrawOptio
     return _Solved(stacked[:, 0], float(solved.equations.terms(solved.effects)[-1]), draws)
 
 
-def _check_choices(**chosen: str) -> None:
-    for (name, value), kind in zip(chosen.items(), (Model, Form, Intervals), strict=True):
-        if value not in get_args(kind):
-            raise RatingsError(f"{name} must be one of {', '.join(get_args(kind))}, not {value!r}.")
-
-
-def _check_numbers(**given: float | None) -> None:
-    for name, value in given.items():
-        low, high = LIMITS[name]
-        whole = name in WHOLE_NUMBERS
-        if value is not None and not (
-            isinstance(value, Integral if whole else Real) and low <= value <= high
-        ):
+def _check_options(given: dict[str, Any]) -> None:
+    for name, choices in CHOICES.items():
+        if (value := given[name]) not in choices and (name, value) != ("intervals", None):
+            raise RatingsError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+    for name, (low, high) in LIMITS.items():
+        value, whole = given[name], name in WHOLE_NUMBERS
+        number: type = Integral if whole else Real
+        if value is not None and not (isinstance(value, number) and low <= given[name] <= high):
             kind = "a whole number" if whole else "a number"
             raise RatingsError(f"{name} must be {kind} from {low:,g} to {high:,g}, not {value!r}.")

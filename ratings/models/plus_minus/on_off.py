@@ -3,7 +3,7 @@
 import polars as pl
 
 from .design import PER
-from .stints import SIDES, checked, with_names
+from .stints import SIDES, FitStints, checked, with_names
 
 # The NBA's pace, about 99 possessions in 48 minutes, stands in where stints have no `seconds`.
 SECONDS_PER_POSSESSION = 29.0
@@ -42,7 +42,7 @@ def on_off(stints: pl.DataFrame, players: pl.DataFrame | None = None) -> pl.Data
     return with_names(table, players).sort("plus_minus", "player_id", descending=[True, False])
 
 
-def time_on_court(stints: pl.DataFrame) -> pl.DataFrame:
+def time_on_court(stints: FitStints) -> pl.DataFrame:
     """Each player's minutes and possessions in checked stints, in order of id."""
     return (
         _sides(stints)

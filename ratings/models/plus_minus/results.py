@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from ...errors import RatingsError
-from ..confidence import QUANTILES
+from ..confidence import interval
 from .summary import ranks
 from .tuning import Tuning
 
@@ -48,7 +48,7 @@ class Fit:
         values = draws.to_numpy()
         if len(values) != self.draws.height or not np.isfinite([*values, estimate or 0]).all():
             raise RatingsError("A statistic must give one finite number for each draw.")
-        low, high = np.quantile(values, QUANTILES).tolist()
+        low, high = map(float, interval(values))
         return Statistic(estimate, low, high, float(np.mean(values > 0)), draws.alias("value"))
 
     def contrast(self, player: int | str, other: int | str) -> Statistic:

@@ -1,6 +1,7 @@
 """What a table of stints must hold, whoever made it."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 import polars as pl
 
@@ -11,6 +12,8 @@ LINEUPS = ["home_players", "away_players"]
 COUNTS = ["home_possessions", "away_possessions", "home_points", "away_points"]
 TEAMS = ["home_team_id", "away_team_id"]
 ORDER = ["game_id", "period", "stint"]
+FitStints = Annotated[pl.DataFrame, "game_id", LINEUPS, COUNTS]
+
 MAX_STINTS = 3_000_000  # about 80 NBA seasons
 MAX_LINEUP = 15
 MAX_COUNT = 1e7  # of possessions, points or seconds in one row
@@ -21,7 +24,7 @@ def in_order(stints: pl.DataFrame) -> pl.DataFrame:
     return stints.sort(ORDER)
 
 
-def checked(stints: pl.DataFrame, lines: pl.Series | None = None) -> pl.DataFrame:
+def checked(stints: pl.DataFrame, lines: pl.Series | None = None) -> FitStints:
     """Anyone's stints, in an order that does not depend on the order they came in.
 
     Without a `game_id`, each stint is its own game. Errors name a row, or one of `lines`.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...history import History
 from ...league import USUAL_SEASON_GAMES
-from ..confidence import TAIL
+from ..confidence import interval
 from .design import Floats
 from .ridge import Draws
 
@@ -22,7 +22,7 @@ QUALIFYING_MINUTES = 500
 
 @dataclass(frozen=True)
 class Rated:
-    table: pl.DataFrame  # one row per player, in order of id
+    table: pl.DataFrame  # the columns of `rating_history` that the model has, in order of player
     draws: Draws  # net rating, players × draws, in the table's order
     qualifying_minutes: float
 
@@ -80,8 +80,8 @@ def rating_columns(
         net = net_of(draws, players)
         drawn = {"net": net, "offense": draws[:players], "defense": draws[players:]}
         for name, estimate in list(parts.items()):
-            parts[f"{name}_low"], parts[f"{name}_high"] = interval(drawn[name], estimate)
-        places["rank_low"], places["rank_high"] = interval(ranks(net[qualified]), places["rank"])
+            parts[f"{name}_low"], parts[f"{name}_high"] = _holding(drawn[name], estimate)
+        places["rank_low"], places["rank_high"] = _holding(ranks(net[qualified]), places["rank"])
     ranked = pl.DataFrame(places).cast(pl.Int16)
     position = pl.Series(qualified.cumsum() - 1).set(pl.Series(~qualified), None)
     return pl.DataFrame(parts).hstack(ranked.select(pl.all().gather(position)))
@@ -104,11 +104,6 @@ def ranks(values: NDArray[Number]) -> NDArray[np.int32]:
     return places.T
 
 
-def interval(
-    draws: NDArray[Any], estimate: NDArray[Number]
-) -> tuple[NDArray[Number], NDArray[Number]]:
-    """The central 95% of each row of draws, stretched if need be to hold the estimate."""
-    ordered = np.sort(np.ascontiguousarray(draws))
-    # The truth is as likely to fall in any of the gaps that the draws leave, the two ends included.
-    outside = max(int(TAIL * (draws.shape[1] + 1)) - 1, 0)
-    return np.minimum(ordered[:, outside], estimate), np.maximum(ordered[:, -1 - outside], estimate)
+def _holding(draws: NDArray[Any], estimate: NDArray[Number]) -> tuple[NDArray[Number], ...]:
+    low, high = interval(draws)
+    return np.minimum(low, estimate), np.maximum(high, estimate)

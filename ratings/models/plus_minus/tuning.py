@@ -2,23 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import polars as pl
 
 from ...errors import RatingsError
-from .design import Design, Floats, Indices, offense_defense
-from .elastic_net import elastic_path, emptying_penalty
+from .design import Design, Floats, Indices
 from .equations import Equations, Sums
 from .ridge import ridge_path
-from .stints import in_order
 from .threads import one_thread
 
+DEFAULT_PENALTY = 3000.0  # about what cross-validation picks on a full NBA season
 FOLDS = 10
 GRID_POINTS = 100
 RIDGE_GRID = (100.0, 100_000.0)
-LASSO_GRID_SPAN = 50  # from the penalty that leaves no effect down to this many times less
 # A grid whose best value is at its edge reaches this many times further, at most this often.
 WIDENING = 30
 MOST_WIDENINGS = 2
@@ -44,18 +41,18 @@ class Tuning:
         return self.penalty in (self.curve["penalty"][0], self.curve["penalty"][-1])
 
 
-def tune(stints: pl.DataFrame, seed: int) -> Tuning:
-    """The penalty for the published RAPM."""
-    return cross_validate(offense_defense(in_order(stints)), seed)
-
-
 @one_thread()
-def cross_validate(design: Design, seed: int, mix: float = 0.0, folds: int = FOLDS) -> Tuning:
-    """Tune ridge (`mix` 0), lasso (1) or an elastic net between them."""
+def cross_validate(
+    design: Design,
+    seed: int,
+    folds: int = FOLDS,
+    path: Path = ridge_path,
+    grid: tuple[float, float] = RIDGE_GRID,
+) -> Tuning:
+    """Tune ridge, or the model whose effects at each penalty `path` gives."""
     held_out = [design.take(rows) for rows in fold_rows(design, folds, seed)]
     total = Sums.of(design)
-    path: Path = partial(elastic_path, mix=mix) if mix else ridge_path
-    penalties = _first_grid(total, mix)
+    penalties = np.geomspace(*grid, GRID_POINTS)
     errors = _fold_errors(total, held_out, path, penalties)
     weights = np.array([fold.weights.sum() for fold in held_out])
     steps = np.geomspace(1, WIDENING, GRID_POINTS // 2 + 1)[1:]
@@ -87,15 +84,6 @@ def fold_rows(design: Design, folds: int, seed: int) -> list[Indices]:
 def _best(error: Floats) -> int:
     """Among equal errors, the largest penalty."""
     return len(error) - 1 - int(error[::-1].argmin())
-
-
-def _first_grid(total: Sums, mix: float) -> Floats:
-    low, high = RIDGE_GRID
-    if mix:
-        # A net that is nearly a ridge empties only at a penalty far above its best one.
-        high = min(max(emptying_penalty(total.equations(), mix), 1), high / (1 - mix + 1e-9))
-        low = high / LASSO_GRID_SPAN
-    return np.geomspace(low, high, GRID_POINTS)
 
 
 def _fold_errors(total: Sums, held_out: list[Design], path: Path, penalties: Floats) -> Floats:

@@ -12,12 +12,12 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from ...stints.rolling import STATS
 from .league import LIMITS, PLAIN
 from .normal import Floats
-from .records import LAGS
+from .records import LAGS, Records
 from .regression import Weights, in_order, ridge
 from .shrinkage import Prior
+from .spans import STATS
 
 DECAYS = (0.4, 0.55, 0.7, 0.85)
 # As multiples of the plain padding. A better prior deserves more of it.
@@ -60,7 +60,7 @@ def plain(stat: str) -> Weights:
     return {"decay": 0.5, "padding": mean * (1 - mean) / variance, "spread": 1.0}
 
 
-def describe(records: pl.DataFrame, priors: Mapping[str, Prior]) -> pl.DataFrame:
+def describe(records: Records, priors: Mapping[str, Prior]) -> pl.DataFrame:
     """One day's `records` with the league's means and the forecast's terms."""
     records = records.with_columns(pl.lit(priors[s].mean).alias(f"{s}_mean") for s in STATS)
     terms: dict[str, pl.Expr | Floats] = {}
@@ -151,7 +151,7 @@ def _fading(terms: list[str], shrinkage: Floats) -> Floats:
     return np.where([term.startswith("prior_") for term in terms], shrinkage[:, None], 1.0)
 
 
-def _evidence(records: pl.DataFrame, stat: str, decay: float) -> tuple[Floats, Floats]:
+def _evidence(records: Records, stat: str, decay: float) -> tuple[Floats, Floats]:
     """Surplus makes and attempts, with earlier seasons counted at `decay` a year."""
     made, attempts, mean = (records[f"{stat}{end}"].to_numpy() for end in ("m", "a", "_mean"))
     surplus = made - attempts * mean

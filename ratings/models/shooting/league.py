@@ -1,10 +1,10 @@
-"""The league's mean μ and spread of talent τ² for each stat, steadied while games are few."""
+"""The league's mean μ and spread of talent τ² for each stat, padded while games are few."""
 
 import polars as pl
 
-from ...stints.rolling import STATS
-from .records import SHOTS
+from ...history import SHOTS, PlayerGames
 from .shrinkage import MIN_PLAYERS, Prior, talent_prior
+from .spans import STATS
 
 # From this many games a season stands alone. Every season since 1999-00 has had more.
 ENOUGH_GAMES = 900
@@ -19,8 +19,8 @@ LIMITS = (0.02, 0.98)
 PLAIN = {"fg3": Prior(0.35, 0.03**2), "fg2": Prior(0.5, 0.05**2), "ft": Prior(0.75, 0.1**2)}
 
 
-def season_priors(lines: pl.DataFrame, earlier: dict[str, Prior]) -> dict[str, Prior]:
-    """μ and τ² of one season's games, leaning on `earlier` until there are enough of them."""
+def season_priors(lines: PlayerGames, earlier: dict[str, Prior]) -> dict[str, Prior]:
+    """μ and τ² of one season's games, blended with `earlier` until there are enough of them."""
     share = earlier_share(lines)
     shots = lines.group_by("player_id").agg(pl.col(SHOTS).sum()).sort("player_id")
     priors = {}
@@ -36,8 +36,8 @@ def season_priors(lines: pl.DataFrame, earlier: dict[str, Prior]) -> dict[str, P
     return priors
 
 
-def earlier_share(lines: pl.DataFrame) -> float:
-    """How much a season still leans on earlier ones: from 1 before it starts to 0."""
+def earlier_share(lines: PlayerGames) -> float:
+    """The weight of earlier seasons: from 1 before it starts to 0."""
     return max(0.0, 1 - lines["game_id"].n_unique() / ENOUGH_GAMES)
 
 

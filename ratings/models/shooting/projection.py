@@ -10,6 +10,7 @@ import polars as pl
 from ..confidence import TAIL
 from . import regression
 from .normal import Floats
+from .records import Records
 from .regression import Bounds, Weights, combine
 
 _ROUNDS = 2
@@ -27,7 +28,7 @@ PLAIN: dict[str, Weights] = {
 
 
 def project(
-    records: pl.DataFrame, stat: str, forecast: tuple[Floats, Floats], model: dict[str, Weights]
+    records: Records, stat: str, forecast: tuple[Floats, Floats], model: dict[str, Weights]
 ) -> pl.DataFrame:
     """A row for each record. Where no games are left, the intervals are null."""
     expectations = _expectations(records, stat, forecast, model["attempts"])
@@ -103,7 +104,7 @@ _FORM_PRESENCE = ((pl.col("form_games") + 0.3) / (pl.col("form_team_games") + 0.
 _MINUTES = ((pl.col("form_minutes") + 1) / (pl.col("form_games") + 0.1) / 36).clip(0.05, 1)
 
 
-def _attempt_terms(records: pl.DataFrame, stat: str) -> pl.DataFrame:
+def _attempt_terms(records: Records, stat: str) -> pl.DataFrame:
     per_game = _per_game(stat)
     form = (pl.col(f"form_{stat}a") + 2 * per_game) / (pl.col("form_games") + 2)
     terms = {
@@ -121,7 +122,7 @@ def _attempt_terms(records: pl.DataFrame, stat: str) -> pl.DataFrame:
 
 
 def _expectations(
-    records: pl.DataFrame, stat: str, forecast: tuple[Floats, Floats], weights: Weights
+    records: Records, stat: str, forecast: tuple[Floats, Floats], weights: Weights
 ) -> pl.DataFrame:
     rate = np.exp(combine(_attempt_terms(records, stat), weights))
     estimate, variance = forecast

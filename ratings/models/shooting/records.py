@@ -1,12 +1,13 @@
 """One row per player with all that the forecasts may know about him on a day."""
 
 from datetime import date
+from typing import Annotated
 
 import polars as pl
 
-from ...history import History
+from ...history import SHOTS, History, PlayerGames, Players
 from ...league import season_length, seasons_before, start_year
-from ...stints.rolling import STATS
+from .spans import STATS
 
 # Older seasons are ignored: twice as many forecast hardly better.
 SEASONS_USED = 4
@@ -16,7 +17,6 @@ ROLE_DECAY = 0.5
 # A game counts half as much toward a player's present form after this many days.
 FORM_HALF_LIFE = 10
 
-SHOTS = tuple(stat + count for stat in STATS for count in "ma")
 COUNTS = (
     *SHOTS,
     *("rim_attempts", "assisted_fg2m", "offensive_rebounds", "blocks"),
@@ -24,14 +24,21 @@ COUNTS = (
 )
 FORM_COUNTS = (*(f"{stat}a" for stat in STATS), "games", "minutes")
 
+# Each of COUNTS as past_…, and for each stat and lag its attempts and surplus, such as these.
+PastRecords = Annotated[pl.DataFrame, "player_id past_games fg3a_1 fg3_surplus_1"]
+# Also this season's COUNTS, and FORM_COUNTS as form_…: sums in which older games count less.
+Records = Annotated[
+    PastRecords, "team_id team_games form_team_games games_left season_left days_out age newcomer"
+]
 
-def earlier_lines(player_games: pl.DataFrame, season: str) -> pl.DataFrame:
+
+def earlier_lines(player_games: PlayerGames, season: str) -> pl.DataFrame:
     """The lines of the regular seasons that may inform `season`."""
     earlier = seasons_before(season, SEASONS_USED)
     return player_games.filter(pl.col("season").is_in(earlier), season_type="regular")
 
 
-def past_records(lines: pl.DataFrame, season: str) -> pl.DataFrame:
+def past_records(lines: PlayerGames, season: str) -> PastRecords:
     """Each player's seasons before `season`: shots by season, and other counts with decay.
 
     A `surplus` is makes beyond the league's percentage that season, so eras can be compared.
@@ -59,13 +66,8 @@ def past_records(lines: pl.DataFrame, season: str) -> pl.DataFrame:
     )
 
 
-def records(
-    lines: pl.DataFrame, past: pl.DataFrame, players: pl.DataFrame, day: date
-) -> pl.DataFrame:
-    """Everyone in `lines`, one season's games up to `day`, with his `past` and his team's count.
-
-    `form_` columns are sums in which older games fade.
-    """
+def records(lines: PlayerGames, past: PastRecords, players: Players, day: date) -> Records:
+    """Everyone in `lines`, which are one season's games up to `day`."""
     days_ago = (day - pl.col("game_date")).dt.total_days()
     lines = _counted(lines.sort("game_date", "game_id")).with_columns(
         fade=0.5 ** (days_ago / FORM_HALF_LIFE)
@@ -106,7 +108,7 @@ def less_missing_games(known: pl.DataFrame, history: History) -> pl.DataFrame:
     return known.with_columns(games_left=(pl.col("games_left") - games).clip(0))
 
 
-def rest_of_season(lines: pl.DataFrame, known: pl.DataFrame, day: date) -> pl.DataFrame:
+def rest_of_season(lines: PlayerGames, known: pl.DataFrame, day: date) -> pl.DataFrame:
     """`known` with the shots that each player went on to take after `day`, as `rest_` columns."""
     later = lines.filter(pl.col("game_date") > day).group_by("player_id")
     rest = later.agg(pl.col(SHOTS).sum().name.prefix("rest_"))
@@ -123,7 +125,7 @@ def _league(stat: str) -> pl.Expr:
     return pl.col(f"{stat}m").sum() / pl.col(f"{stat}a").sum().clip(1)
 
 
-def _counted(lines: pl.DataFrame) -> pl.DataFrame:
+def _counted(lines: PlayerGames) -> pl.DataFrame:
     """Lines with `COUNTS` as floats. A game with doubtful lineups gets his usual minutes."""
     seconds = pl.col("seconds")
     usual = seconds.mean().over("season", "player_id").fill_null(seconds.mean())

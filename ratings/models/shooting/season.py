@@ -7,21 +7,19 @@ import polars as pl
 
 from ...errors import RatingsError
 from ...history import History
-from ...stints.rolling import STATS, span_totals
 from . import forecast, league, projection, training
 from .normal import Floats, interval, shrunk_percentage
-from .records import earlier_lines, less_missing_games, past_records, records
-from .regression import Weights
+from .records import PastRecords, earlier_lines, less_missing_games, past_records, records
 from .shrinkage import Prior
+from .spans import STATS, span_totals
 
 
 @dataclass(frozen=True)
 class ShootingPriors:
-    """What earlier seasons tell: μ and τ², the fitted weights, and each player's record."""
+    """What earlier seasons tell: the fitted parameters, and each player's record."""
 
-    priors: pl.DataFrame
-    weights: pl.DataFrame
-    past: pl.DataFrame
+    parameters: training.Parameters
+    past: PastRecords
 
 
 @dataclass(frozen=True)
@@ -37,18 +35,7 @@ def prepare(earlier: History, season: str) -> ShootingPriors:
     """Learn from the regular seasons before `season`. Any other games are ignored."""
     lines = earlier_lines(earlier.player_games, season)
     parameters = training.parameters_for(season, lines, earlier.players)
-    return ShootingPriors(
-        pl.DataFrame(
-            [{"stat": stat, **prior._asdict()} for stat, prior in parameters.priors.items()]
-        ),
-        pl.DataFrame(
-            {"stat": stat, "part": part, "term": term, "weight": weight}
-            for stat, model in parameters.models.items()
-            for part, weights in model.items()
-            for term, weight in weights.items()
-        ),
-        past_records(lines, season),
-    )
+    return ShootingPriors(parameters, past_records(lines, season))
 
 
 def rate(history: History, earlier: ShootingPriors, as_of: date) -> Shooting:
@@ -90,7 +77,7 @@ def _rate(history: History, earlier: ShootingPriors, as_of: date) -> Shooting:
     lines = history.player_games
     if lines.is_empty():
         raise RatingsError(f"There are no games to rate up to {as_of}.")
-    before = {stat: Prior(*prior) for stat, *prior in earlier.priors.iter_rows()}
+    before = earlier.parameters.priors
     now, share = league.season_priors(lines, before), league.earlier_share(lines)
     spans = span_totals(lines, as_of).partition_by("stat", "span", as_dict=True)
     estimates, priors, projections = [], [], []
@@ -105,7 +92,7 @@ def _rate(history: History, earlier: ShootingPriors, as_of: date) -> Shooting:
     known = less_missing_games(records(lines, earlier.past, history.players, as_of), history)
     described = forecast.describe(known, now)
     for stat in STATS:
-        model, mean = _model(earlier.weights, stat), now[stat].mean
+        model, mean = earlier.parameters.models[stat], now[stat].mean
         predicted = forecast.predict(described, stat, model["forecast"])
         totals = spans[stat, "season"].with_columns(span=pl.lit("forecast"))
         estimates.append(_estimates(totals, *predicted))
@@ -124,10 +111,3 @@ def _estimates(totals: pl.DataFrame, estimate: Floats, variance: Floats) -> pl.D
     low, high = interval(estimate, variance)
     raw = pl.when(pl.col("attempts") > 0).then(pl.col("made") / pl.col("attempts"))
     return totals.with_columns(raw=raw, estimate=estimate, low=low, high=high)
-
-
-def _model(weights: pl.DataFrame, stat: str) -> dict[str, Weights]:
-    model: dict[str, Weights] = {}
-    for _, part, term, weight in weights.filter(stat=stat).iter_rows():
-        model.setdefault(part, {})[term] = weight
-    return model

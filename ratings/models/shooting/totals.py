@@ -3,14 +3,13 @@
 import polars as pl
 
 from ...errors import RatingsError
+from ...history import History
 from ...league import USUAL_SEASON_GAMES
-from ...stints.rolling import STATS
 from . import league, projection
 from .checks import numbers, refuse, require_columns, shots
 from .normal import shrunk_percentage
-from .regression import Weights
-from .shrinkage import Prior
-from .training import defaults
+from .spans import STATS
+from .training import Parameters, defaults, examples, train
 
 # The weights were learned on NBA players and say nothing of volumes far beyond theirs.
 MOST_A_GAME = 50
@@ -45,11 +44,15 @@ def project_totals(
     return table.with_columns(projection.project(_records(totals, stat), stat, forecast, model))
 
 
-def fit(examples: pl.DataFrame, stat: str, prior: Prior) -> dict[str, Weights]:
-    """The projection's weights for when only totals are known."""
-    made, attempts, means = (examples[f"{stat}{end}"].to_numpy() for end in ("m", "a", "_mean"))
-    forecast = shrunk_percentage(made, attempts, means, prior.variance)
-    return projection.fit(_records(examples, stat), stat, forecast)
+def train_defaults(history: History) -> Parameters:
+    """All that ships: `train`'s parameters, and the projection's weights for plain totals."""
+    lines = history.player_games.filter(season_type="regular")
+    fitted, (table, _) = train(lines, history.players), examples(lines, history.players)
+    for stat in STATS:
+        made, attempts, means = (table[f"{stat}{end}"].to_numpy() for end in ("m", "a", "_mean"))
+        forecast = shrunk_percentage(made, attempts, means, fitted.priors[stat].variance)
+        fitted.totals_models[stat] = projection.fit(_records(table, stat), stat, forecast)
+    return fitted
 
 
 def _records(totals: pl.DataFrame, stat: str) -> pl.DataFrame:

@@ -1,7 +1,4 @@
-"""What is learned from earlier seasons, and the defaults that ship for homes with too few.
-
-`python -m benchmarks.shooting defaults` refits the defaults.
-"""
+"""Fitting the shooting models to earlier seasons, and the defaults for homes with too few."""
 
 import json
 from dataclasses import asdict, dataclass, field, replace
@@ -12,11 +9,13 @@ from typing import Self
 
 import polars as pl
 
-from ...stints.rolling import STATS
+from ...errors import RatingsError
+from ...history import PlayerGames, Players
 from . import forecast, league, projection
-from .records import past_records, records, rest_of_season
+from .records import PastRecords, past_records, records, rest_of_season
 from .regression import Weights
 from .shrinkage import Prior
+from .spans import STATS
 
 DEFAULTS = files(__package__) / "defaults.json"
 
@@ -58,7 +57,7 @@ def defaults() -> Parameters:
     return Parameters.from_json(DEFAULTS.read_text(encoding="utf-8"))
 
 
-def parameters_for(season: str, lines: pl.DataFrame, players: pl.DataFrame) -> Parameters:
+def parameters_for(season: str, lines: PlayerGames, players: Players) -> Parameters:
     """From `lines`, the regular seasons before `season`, or the defaults if those saw more.
 
     The defaults never serve a season that they were fitted on, or an earlier one.
@@ -72,7 +71,7 @@ def parameters_for(season: str, lines: pl.DataFrame, players: pl.DataFrame) -> P
     return replace(start, priors=priors)
 
 
-def train(lines: pl.DataFrame, players: pl.DataFrame) -> Parameters:
+def train(lines: PlayerGames, players: Players) -> Parameters:
     """Fit everything to the whole regular seasons in `lines`."""
     table, priors = examples(lines, players)
     models = {}
@@ -84,8 +83,10 @@ def train(lines: pl.DataFrame, players: pl.DataFrame) -> Parameters:
     return Parameters(seasons[-1], len(seasons), priors, models)
 
 
-def examples(lines: pl.DataFrame, players: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, Prior]]:
+def examples(lines: PlayerGames, players: Players) -> tuple[pl.DataFrame, dict[str, Prior]]:
     """What was known at each checkpoint beside what followed, and the last season's μ and τ²."""
+    if not _whole_seasons(lines):
+        raise RatingsError(f"Fitting needs a season with at least {league.ENOUGH_GAMES} games.")
     tables, priors = [], league.PLAIN
     for season in _whole_seasons(lines):
         games, past = lines.filter(season=season), past_records(lines, season)
@@ -99,8 +100,8 @@ def examples(lines: pl.DataFrame, players: pl.DataFrame) -> tuple[pl.DataFrame, 
 
 def example(
     games: pl.DataFrame,
-    past: pl.DataFrame,
-    players: pl.DataFrame,
+    past: PastRecords,
+    players: Players,
     priors: dict[str, Prior],
     day: date,
 ) -> pl.DataFrame:
@@ -116,6 +117,6 @@ def example(
     return rest_of_season(games, described, day).with_columns(season=pl.lit(games["season"][0]))
 
 
-def _whole_seasons(lines: pl.DataFrame) -> list[str]:
+def _whole_seasons(lines: PlayerGames) -> list[str]:
     seasons = lines.group_by("season").agg(games=pl.col("game_id").n_unique())
     return sorted(seasons.filter(pl.col("games") >= league.ENOUGH_GAMES)["season"])

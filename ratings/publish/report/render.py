@@ -1,13 +1,11 @@
 """A report as a subject, plain text and HTML."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import css_inline
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from .. import cautions
-from ..formats import FILTERS, one_line, short_date, signed, site_root
+from ..environment import ENVIRONMENT, template
+from ..formats import one_line, short_date, signed, site_root
 from .contents import SMALLEST_MOVE, Report, Row
 
 NAME_CHARACTERS = 40
@@ -21,10 +19,8 @@ class Message:
 
 
 def render_report(report: Report, site_url: str | None) -> Message:
-    text, html = (
-        _templates().get_template(name).render(vars(report), site=site_root(site_url))
-        for name in ("report.txt.j2", "report.html.j2")
-    )
+    context = vars(report) | {"site": site_root(site_url)}
+    text, html = (template(f"email/report.{kind}").render(context) for kind in ("txt", "html"))
     return Message(
         _subject(report), text, css_inline.inline(html, keep_classes=False, minify_css=True)
     )
@@ -65,15 +61,4 @@ def _tone(change: float) -> str:
     return "" if abs(change) < SMALLEST_MOVE else "up" if change > 0 else "down"
 
 
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("ratings.templates", "email"),
-        autoescape=select_autoescape(["html.j2"]),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters.update(FILTERS, short=_short, bar=_bar, tone=_tone)
-    templates.globals.update(cautions=cautions)
-    return templates
+ENVIRONMENT.filters.update(short=_short, bar=_bar, tone=_tone)

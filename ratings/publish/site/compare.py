@@ -10,6 +10,7 @@ from collections import defaultdict
 
 import polars as pl
 
+from ...models.confidence import draws_outside
 from .rows import row_by, rows
 from .writer import Site
 
@@ -35,4 +36,7 @@ def write(site: Site) -> None:
     choices = data.players.with_columns(
         label=pl.when(label.is_unique()).then(label).otherwise(numbered)
     )
-    site.write("compare.html", "site/compare.html", players=rows(choices), stamp=stamp)
+    outside = draws_outside(json.loads(data.snapshot.settings)["draws"])
+    site.write(
+        "compare.html", "site/compare.html", players=rows(choices), stamp=stamp, outside=outside
+    )

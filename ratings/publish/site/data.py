@@ -9,11 +9,11 @@ from ...league import season_of
 from ...resources import sql
 from ...warehouse import frames
 from ...warehouse.connection import Connection, value
+from ..environment import macros
 from ..labels import MODELS
 from ..missing_games import read_missing_games
 from . import charts
 from .draws import Draws, unpack
-from .environment import macros
 from .lineups import Lineups, draw_lineups
 from .rows import Row, rows
 

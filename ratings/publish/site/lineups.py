@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 from markupsafe import Markup
 
+from ..environment import macros
 from . import charts
-from .environment import macros
 from .rows import rows
 
 

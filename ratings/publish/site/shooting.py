@@ -5,10 +5,10 @@ from itertools import product
 import polars as pl
 
 from .. import formats
+from ..environment import macros
 from ..labels import SPANS, STATS
 from . import charts
 from .boards import teams_in
-from .environment import macros
 from .rows import row_by, rows
 from .writer import Site
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ...resources import site_design
+from ...resources import package_digest
+from ..environment import template
 from .data import SiteData
-from .environment import template
 
 # One digest for each page that the next site may reuse.
 KEPT = "archive/kept.txt"
@@ -22,7 +22,7 @@ class Site:
         self.data = data
         self.folder = folder
         self.previous = previous
-        self.design = site_design()
+        self.design = package_digest()
         self.shared = shared | {
             "snapshot": data.snapshot,
             "simulated": data.simulated,

@@ -5,12 +5,12 @@ A reply waits in `incoming` until the warehouse has taken it, and only then repl
 """
 
 import gzip
-import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ..unpack import read_file
+from ...atomic import write_file
+from ..unpack import read_files
 
 COMPRESSION = 3  # higher levels are much slower for little gain
 
@@ -22,12 +22,7 @@ class Replies:
 
     def receive(self, name: str, data: bytes) -> None:
         self.incoming.mkdir(parents=True, exist_ok=True)
-        partial = self.incoming / ".partial"
-        with partial.open("wb") as file:
-            file.write(gzip.compress(data, COMPRESSION, mtime=0))
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(_packed(self.incoming, name))
+        write_file(_packed(self.incoming, name), gzip.compress(data, COMPRESSION, mtime=0))
 
     def waiting(self) -> dict[str, datetime]:
         """The names of the replies that are not loaded yet, and when each came."""
@@ -36,11 +31,14 @@ class Replies:
             for path in sorted(self.incoming.glob("*.json.gz"))
         }
 
+    def kept_names(self) -> list[str]:
+        return sorted(path.stem for path in self.kept.glob("*.json.gz"))
+
     def read_waiting(self, name: str) -> bytes:
-        return read_file(_packed(self.incoming, name)).data
+        return read_files(_packed(self.incoming, name))[0].data
 
     def read_kept(self, name: str) -> bytes:
-        return read_file(_packed(self.kept, name)).data
+        return read_files(_packed(self.kept, name))[0].data
 
     def keep(self, name: str) -> None:
         self.kept.mkdir(parents=True, exist_ok=True)

@@ -65,13 +65,8 @@ class Scoreboards:
                 if line := _line(name, player):
                     who = player.person_id
                     lines.append((game.id, "box_score", who, team.team_id, *line, written))
-                    self._players[who, season] = (
-                        who,
-                        "box_score",
-                        season,
-                        player.name,
-                        *[None] * 3,
-                    )
+                    claim = (who, "box_score", season, player.name, None, None, None)
+                    self._players[who, season] = claim
         version = written or datetime.min
         if game.id not in self._lines or version >= self._lines[game.id][0]:
             self._lines[game.id] = version, lines

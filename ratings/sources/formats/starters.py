@@ -1,6 +1,7 @@
 """A user's corrections to who started a period."""
 
 from pathlib import Path
+from typing import Annotated
 
 import polars as pl
 
@@ -10,10 +11,11 @@ from ..tabular.tables import LINE, read_table
 STARTERS = pl.Schema(
     {"game_id": pl.String, "period": pl.Int8, "team_id": pl.Int32, "player_id": pl.Int32}
 )
+Starters = Annotated[pl.DataFrame, STARTERS]
 LINEUP = ["game_id", "period", "team_id"]
 
 
-def read_starters(path: Path) -> pl.DataFrame:
+def read_starters(path: Path) -> Starters:
     """One row per starter, five for each team and period corrected. No file means none."""
     if not path.exists():
         return STARTERS.to_frame()

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
+from bs4 import UnicodeDammit
 
 from ...errors import RatingsError
 
@@ -76,13 +77,10 @@ def _parquet(name: str, data: bytes) -> Sheet:
 
 
 def _csv(name: str, data: bytes, expected: Collection[str]) -> Sheet:
-    try:
-        head = data.decode("utf-8-sig")[:HEAD_CHARACTERS]
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise RatingsError(
-            f"{name}, line {line}: this is not UTF-8 text. Save it as UTF-8 (in Excel, CSV UTF-8)."
-        ) from None
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    head, data = text[:HEAD_CHARACTERS], text.encode()
+    if "\0" in head:
+        raise RatingsError(f"{name} is not text, Parquet or a workbook.")
     newline = "\n" if "\n" in head else "\r"
     line, separator, header = _find_header(head.split(newline), expected)
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from ...errors import RatingsError
 from ..messages import shortened
-from ..unpack import read_file
+from ..unpack import read_files
 from .cells import NO_VALUE, CellError, to_dates, to_game_ids, to_numbers, to_text
 from .sheets import Sheet, key, open_sheet
 
@@ -64,15 +64,18 @@ def read_table(
     keep_others: bool = False,
     numbered: bool = False,
 ) -> pl.DataFrame:
-    """The columns of `schema` from a CSV or Parquet file, compressed or not.
+    """The columns of `schema` from a CSV, Parquet or workbook, compressed or not.
 
     Columns that are absent and not `required` come back null. `keep_others` adds the file's other
     named columns as they are, and `numbered` adds `LINE`. Raises `RatingsError`, naming the line
     and the value, for anything that is wrong or ambiguous.
     """
     layout = Layout(schema, required, aliases or {}, filled)
-    file = read_file(Path(path))
-    table = tidy(open_sheet(file.name, file.data, layout.keys), layout, keep_others)
+    sheets = [open_sheet(*file, layout.keys) for file in read_files(Path(path))]
+    fitting = [sheet for sheet in sheets if not layout.missing(sheet)] or sheets[:1]
+    if len(fitting) != 1:
+        raise RatingsError(f"{path} holds {len(fitting)} such tables. Save one by itself.")
+    table = tidy(fitting[0], layout, keep_others)
     return table if numbered else table.drop(LINE)
 
 

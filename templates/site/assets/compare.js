@@ -1,6 +1,7 @@
 // Compares two players from their paired draws, with the arithmetic of the SQL macro `compare`.
 const form = document.getElementById("pick");
 const options = [...document.getElementById("players").options];
+const outside = Number(form.dataset.outside); // Draws beyond each end of an interval.
 const received = {};
 const requests = {};
 
@@ -34,25 +35,19 @@ const chance = (share) => (share < 0.01 ? "<1%" : share > 0.99 ? ">99%" : `${fix
 const toSixPlaces = (value) => Math.round(value * 1e6) / 1e6;
 const hundredths = (text) => new Int16Array(Uint8Array.from(atob(text), (c) => c.charCodeAt(0)).buffer);
 
-function quantile(sorted, share) {
-  const position = share * (sorted.length - 1);
-  const [below, above] = [sorted[Math.floor(position)], sorted[Math.ceil(position)]];
-  return toSixPlaces(below + (position % 1) * (above - below));
-}
-
 function drawHistogram(card, differences) {
   const columns = [...card.querySelectorAll("rect")];
   // Five steps either way, so that the labels fall on whole numbers.
-  const reach = 5 * (Math.floor(Math.max(-differences[0], differences.at(-1)) / 5) + 1);
+  const halfWidth = 5 * (Math.floor(Math.max(-differences[0], differences.at(-1)) / 5) + 1);
   const counts = columns.map(() => 0);
-  for (const each of differences) counts[Math.floor(((each / reach + 1) / 2) * columns.length)]++;
+  for (const each of differences) counts[Math.floor(((each / halfWidth + 1) / 2) * columns.length)]++;
   columns.forEach((column, index) => {
     const height = counts[index] / Math.max(...counts);
     column.setAttribute("y", 1 - height);
     column.setAttribute("height", height);
   });
   for (const label of card.querySelectorAll("[data-place]")) {
-    label.textContent = signed((label.dataset.place / 50 - 1) * reach, 0);
+    label.textContent = signed((label.dataset.place / 50 - 1) * halfWidth, 0);
   }
 }
 
@@ -67,7 +62,7 @@ function fill(card, pair) {
     a: signed(a.net),
     b: signed(b.net),
     difference: signed(toSixPlaces(a.net - b.net)),
-    interval: [0.025, 0.975].map((share) => signed(quantile(differences, share))).join(" to "),
+    interval: [outside, -1 - outside].map((at) => signed(differences.at(at))).join(" to "),
     chance: chance(wins / differences.length),
     first: `for ${pair[0].name}`,
   };

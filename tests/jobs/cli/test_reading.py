@@ -6,7 +6,7 @@ import shutil
 import duckdb
 import pytest
 
-from ratings.jobs.cli.app import COMMANDS
+from ratings.jobs.cli.app import app
 from ratings.publish import cautions
 from ratings.publish.formats import signed
 from tests.support.homes import query, ratings
@@ -118,6 +118,9 @@ def test_a_long_answer_is_cut_only_in_a_table_and_says_so(demo_home):
     assert "--format csv" in ratings(demo_home, "sql", "FROM range(30000)").err
     whole = ratings(demo_home, "sql", "FROM range(30000)", "--format", "csv").out
     assert whole.split() == ["range", *map(str, range(30000))]
+
+
+COMMANDS = {command.name: command.callback for command in app.registered_commands}
 
 
 @pytest.mark.parametrize("name", COMMANDS)

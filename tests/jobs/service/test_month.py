@@ -22,7 +22,7 @@ from ratings.jobs.runtime.settings import read_settings
 from ratings.jobs.service.process import OUTCOMES
 from ratings.jobs.service.scheduler import Scheduler
 from ratings.league import EASTERN
-from ratings.models.penalty import MIN_GAMES
+from ratings.models.plus_minus.rapm import MIN_GAMES
 from ratings.sources.documents import read_documents
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.load import load

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from ratings.demo_league.season import Season
-from ratings.evaluation.entries import openings
+from ratings.evaluation.entries import preseason_entries
 from ratings.evaluation.in_season import walk
 from ratings.jobs.nightly import nightly
 from ratings.jobs.runtime.home import Home
@@ -109,7 +109,9 @@ def test_a_snapshot_goes_stale_and_a_replay_scores_as_the_backtest_does(home):
     with open_published(home / "ratings.duckdb") as con:
         history = read_history(con)
     preseason = prepare(history, THIS.name)
-    backtest = walk(history, THIS.name, preseason, openings(history, THIS.name, preseason, 0))
+    backtest = walk(
+        history, THIS.name, preseason, preseason_entries(history, THIS.name, preseason, 0)
+    )
     stored = query(
         home,
         "SELECT game_id, entry, predicted FROM scored_games JOIN snapshots USING (snapshot_id) "

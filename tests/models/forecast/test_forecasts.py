@@ -1,4 +1,4 @@
-import io
+import pickle
 from dataclasses import replace
 from datetime import date
 
@@ -9,7 +9,7 @@ from polars.testing import assert_frame_equal
 
 from ratings import read_database
 from ratings.evaluation.preseason import game_predictions
-from ratings.models.forecast.preseason import SEASONS_USED, Preseason, prepare, ratings
+from ratings.models.forecast.preseason import SEASONS_USED, prepare, ratings
 from ratings.models.forecast.season import missing_inputs, net_ratings, rate
 from ratings.models.plus_minus import rapm
 
@@ -124,13 +124,9 @@ def test_a_few_stray_games_are_not_earlier_seasons(league, current):
 
 
 @pytest.mark.parametrize("season", ["2023-24", SEASON])
-def test_a_preseason_survives_parquet(league, season):
-    def stored(frame):
-        frame.write_parquet(file := io.BytesIO())
-        return pl.read_parquet(file.getvalue())
-
+def test_a_preseason_survives_the_cache(league, season):
     fresh, night = prepare(league, season), first_games(league.regular_season(season), 3)
-    read = Preseason(*map(stored, vars(fresh).values()))
+    read = pickle.loads(pickle.dumps(fresh))
     assert rate(night, read, 20, 0).table.equals(rate(night, fresh, 20, 0).table)
 
 
@@ -146,8 +142,10 @@ def test_the_season_and_its_players_do_not_reach_the_preseason_ratings(league, t
 def test_only_recent_seasons_are_read(league):
     last_in_reach = f"{2024 + SEASONS_USED}-{25 + SEASONS_USED}"
     recent = league.where(pl.col("season") == SEASON)
-    assert prepare(league, last_in_reach).totals.equals(prepare(recent, last_in_reach).totals)
-    assert prepare(league, last_in_reach).totals.height > 100
+    assert prepare(league, last_in_reach).evidence.totals.equals(
+        prepare(recent, last_in_reach).evidence.totals
+    )
+    assert prepare(league, last_in_reach).evidence.totals.height > 100
 
 
 def test_listed_players_are_rated_from_their_draft_on(league):

@@ -30,7 +30,7 @@ def test_a_contrast_comes_from_the_joint_draws(fit):
     net = dict(fit.table["player_id", "net"].iter_rows())
     differences = (fit.draws["1"] - fit.draws["2"]).to_numpy()
     assert contrast.estimate == pytest.approx(net[1] - net[2])
-    assert [contrast.low, contrast.high] == pytest.approx(np.percentile(differences, [2.5, 97.5]))
+    assert [contrast.low, contrast.high] == pytest.approx(np.sort(differences)[[24, 975]])
     assert contrast.chance_positive == np.mean(differences > 0)
 
 

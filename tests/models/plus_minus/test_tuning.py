@@ -5,9 +5,11 @@ from polars.testing import assert_frame_equal
 
 from ratings.errors import RatingsError
 from ratings.models.plus_minus.design import offense_defense, signed
+from ratings.models.plus_minus.elastic_net import tune_elastic_net
 from ratings.models.plus_minus.equations import Sums
+from ratings.models.plus_minus.rapm import tune
 from ratings.models.plus_minus.ridge import fit_ridge, ridge_path
-from ratings.models.plus_minus.tuning import cross_validate, fold_rows, tune
+from ratings.models.plus_minus.tuning import cross_validate, fold_rows
 from tests.support.stints import simulate_stints
 
 STINTS, _ = simulate_stints(games=120, spread=5)
@@ -47,7 +49,7 @@ def test_row_order_changes_nothing():
 @pytest.mark.parametrize("mix", [0, 0.5, 1])
 def test_the_grid_widens_until_the_best_is_inside(mix):
     stints, _ = simulate_stints(games=150, teams=4, spread=25)
-    tuning = cross_validate(signed(stints, weighted=False), seed=0, mix=mix)
+    tuning = tune_any(signed(stints, weighted=False), mix)
     assert tuning.curve.height > 100
     assert tuning.curve["penalty"].is_sorted()
     assert not tuning.at_edge
@@ -56,7 +58,7 @@ def test_the_grid_widens_until_the_best_is_inside(mix):
 @pytest.mark.parametrize("mix", [0, 1])
 def test_a_league_with_nothing_to_find_says_that_it_ran_off_the_grid(mix):
     level = STINTS.with_columns(home_points=0, away_points=0)
-    tuning = cross_validate(signed(level), seed=0, mix=mix)
+    tuning = tune_any(signed(level), mix)
     assert tuning.at_edge
     assert tuning.penalty == tuning.curve["penalty"].max()
 
@@ -65,3 +67,7 @@ def test_few_games_make_fewer_folds_and_one_game_none():
     assert tune(STINTS.filter(pl.col("game_id") <= "0022400003"), 0).folds == 3
     with pytest.raises(RatingsError, match="at least two games"):
         tune(STINTS.head(14), 0)
+
+
+def tune_any(design, mix):
+    return tune_elastic_net(design, 0, 10, mix) if mix else cross_validate(design, 0)

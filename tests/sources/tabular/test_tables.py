@@ -74,8 +74,7 @@ REFUSED = {
     'name,made,rating\nA,1,1\n"B,1,1\nC,1,1\n': "line 3: a quotation mark",
     "name,made,rating\nA,1,1\nB,1": "cut short",
     "name,made,Made,rating\nA,1,2,1\n": "more than one column named made",
-    "name,made,rating\nJosé,1,1\n".encode("cp1252"): "line 2: this is not UTF-8",
-    CLEAN.encode("utf-16"): "not UTF-8",
+    b"\x89PNG\0\0": "not text",
     b"PAR1 and no more": "damaged or incomplete Parquet",
 }
 

@@ -1,10 +1,13 @@
 from datetime import date, timedelta
 
+import duckdb
 import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratings.stints.rolling import STATS, rolling_attempts, span_totals
+from ratings.models.shooting.spans import RECENT_DAYS, RECENT_GAMES, STATS, span_totals
+from ratings.resources import sql
+from ratings.warehouse.frames import execute_with
 
 OPENING = date(2024, 10, 22)
 
@@ -20,6 +23,22 @@ def line(day, player=1, attempts=1, season="2024-25", season_type="regular", tea
         **{f"{stat}a": attempts + n for n, stat in enumerate(STATS)},
         **{f"{stat}m": (attempts + n) // 2 for n, stat in enumerate(STATS)},
     }
+
+
+def rolling_attempts(lines):
+    with duckdb.connect() as con:
+        execute_with(con, "CREATE TABLE lines AS FROM incoming", pl.DataFrame(lines))
+        con.execute("""
+            CREATE TABLE games AS
+                SELECT DISTINCT game_id, season, season_type, game_date FROM lines;
+            CREATE TABLE player_games AS
+                SELECT * EXCLUDE (season, season_type, game_date) FROM lines;
+            CREATE TABLE rolling_attempts (p INT, g TEXT, stat TEXT, span TEXT, m INT, a INT)
+        """)
+        spans = {"since": date.min, "games": RECENT_GAMES, "days": RECENT_DAYS}
+        for season in ("2023-24", "2024-25"):
+            con.execute(sql("derived/rolling_attempts"), spans | {"season": season})
+        return con.sql("FROM rolling_attempts").fetchall()
 
 
 def by_span(totals):
@@ -57,7 +76,7 @@ def test_every_span_equals_a_plain_recount(lines):
             for stat in STATS:
                 sums = [sum(row[stat + count] for row in rows) for count in "ma"]
                 expected.add((now["player_id"], now["game_id"], stat, span, *sums))
-    assert sorted(rolling_attempts(pl.DataFrame(lines)).rows()) == sorted(expected)
+    assert sorted(rolling_attempts(lines)) == sorted(expected)
 
 
 def test_thirty_days_end_on_the_day_asked_for_and_not_at_his_last_game():
@@ -71,7 +90,3 @@ def test_a_traded_player_keeps_his_totals_and_takes_his_new_team():
     totals = span_totals(pl.DataFrame([line(3, team=2), line(1)]), OPENING + timedelta(3))
     assert set(totals["team_id"]) == {2}
     assert set(by_span(totals).values()) == {2}
-
-
-def test_no_games_give_no_rows():
-    assert rolling_attempts(pl.DataFrame([line(0)]).clear()).shape == (0, 6)

@@ -1,0 +1,34 @@
+"""How far luck alone moves a rating from snapshot a to snapshot b. The macro `changes` sums
+
+    variance = (a.scale_from × b.scale_to)² × (Δexposure + b.spillover × mean Δexposure)
+               + (a.retuning × ln(b.λ / a.λ))²
+
+His own games move him most, and everyone's a little. The constants were fitted to the moves of
+2018-19 to 2022-23, and `benchmarks.calibration` checks them.
+"""
+
+import polars as pl
+
+GAMES, POSSESSIONS = pl.col("games"), pl.col("possessions")
+WIDTH = pl.col("net_high") - pl.col("net_low")
+
+
+def rapm_noise(penalty: float) -> dict[str, pl.Expr]:
+    return {
+        "exposure": POSSESSIONS + 10 * GAMES,
+        "scale_from": pl.lit(1.0),
+        "scale_to": 120 / (penalty + 0.7 * POSSESSIONS),
+        "spillover": POSSESSIONS / 18_000,
+        "retuning": (1 + pl.col("net") ** 2).sqrt() / 2,
+    }
+
+
+def forecast_noise(has_earlier_seasons: bool) -> dict[str, pl.Expr]:
+    """With no earlier seasons, his first box scores are all that is known of him."""
+    return {
+        "exposure": GAMES,
+        "scale_from": WIDTH if has_earlier_seasons else WIDTH * (1 + 3.5 / (1 + GAMES)),
+        "scale_to": 0.72 * WIDTH / (300 + GAMES),
+        "spillover": pl.lit(0.04),
+        "retuning": pl.lit(0.0),
+    }

@@ -1,0 +1,36 @@
+"""Each player's makes and attempts over the season, his last ten games and the last thirty days."""
+
+from datetime import date, timedelta
+from typing import Annotated
+
+import polars as pl
+
+from ...history import PlayerGames
+
+STATS = ("fg3", "fg2", "ft")
+RECENT_GAMES, RECENT_DAYS = 10, 30
+
+SpanTotals = Annotated[pl.DataFrame, "player_id team_id stat span made attempts"]
+
+
+def span_totals(lines: PlayerGames, day: date) -> SpanTotals:
+    """From one season's games up to `day`, in order of player, with his latest team."""
+    spans = {
+        "season": pl.lit(True),
+        "last_10_games": pl.int_range(pl.len()) >= pl.len().cast(pl.Int64) - RECENT_GAMES,
+        "last_30_days": pl.col("game_date") > day - timedelta(RECENT_DAYS),
+    }
+    players = (
+        lines.lazy().filter(pl.col("game_date") <= day).sort("player_id", "game_date", "game_id")
+    )
+    return pl.concat(
+        players.group_by("player_id", maintain_order=True).agg(
+            pl.last("team_id"),
+            stat=pl.lit(stat),
+            span=pl.lit(span),
+            made=(pl.col(f"{stat}m") * counted).sum().cast(pl.Int16),
+            attempts=(pl.col(f"{stat}a") * counted).sum().cast(pl.Int16),
+        )
+        for stat in STATS
+        for span, counted in spans.items()
+    ).collect()

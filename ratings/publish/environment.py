@@ -1,0 +1,40 @@
+"""The Jinja environment that the pages, the email and the curve share."""
+
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from inspect import getmembers, isfunction
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
+
+from . import cautions, formats
+from .labels import MODELS, SPANS, STATS
+from .site import charts
+
+
+def template(name: str) -> Template:
+    return ENVIRONMENT.get_template(f"{name}.j2")
+
+
+def macros(name: str) -> Any:
+    """A template's macros, to call from Python."""
+    return template(name).module
+
+
+@lru_cache(maxsize=64)
+def once(macro: Callable[..., str], *arguments: Hashable) -> str:
+    """A macro's output, kept for the next page: hundreds share the same menu and axes."""
+    return macro(*arguments)
+
+
+ENVIRONMENT = Environment(
+    loader=PackageLoader("ratings.templates", "."),
+    autoescape=select_autoescape(["html.j2", "xml.j2"]),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+    auto_reload=False,
+)
+ENVIRONMENT.filters.update(getmembers(formats, isfunction), text_bar=charts.text_bar)
+ENVIRONMENT.globals.update(MODELS=MODELS, STATS=STATS, SPANS=SPANS, cautions=cautions, once=once)
