@@ -96,7 +96,7 @@ def _wind_back(con: Connection, replayed: Path) -> None:
 
 def _take_as_derived(con: Connection) -> None:
     """Mark each game as built from its sources by this code, so that none is derived again."""
-    parameters = {"parser": package_digest(), "everything": False}
+    parameters = {"code": package_digest(), "everything": False}
     con.execute(sql("derived/stale_games"), parameters)
     con.execute(
         "UPDATE games SET source_digest = stale.source_digest FROM stale_games AS stale "
