@@ -14,7 +14,6 @@ import polars as pl
 from ratings.history import History
 from ratings.library import IN_MEMORY
 from ratings.models.estimates import estimate, prepare
-from ratings.models.plus_minus.tuning import DEFAULT_PENALTY
 from ratings.sources.files import read_paths
 from ratings.warehouse.connection import Connection, connect, transaction
 from ratings.warehouse.frames import read
@@ -33,6 +32,7 @@ STOPS = (0.03, 0.15, 0.4, 0.75)  # shares of a season's games
 # Days later, and λ over the default. A season's tunings differ by about this much.
 LATER = [(1, 1.0), (7, 1.0), (30, 1.0)]
 RETUNED = [(7, 0.85), (7, 1.15)]
+PENALTY = 4000  # about what cross-validation picks
 DRAWS = 400
 PADDINGS = (1_000, 3_000, 30_000)
 WELL_USED = 100  # possessions
@@ -69,18 +69,18 @@ def replay(
         assert inputs
         made = estimate(played.until(day), priors, inputs.as_of, penalty, DRAWS, day.toordinal())
         spec = SnapshotSpec(*astuple(inputs), "replayed", None, penalty, "", day.toordinal(), "")
-        return add_snapshot(con, spec, made, datetime.now())
+        return add_snapshot(con, spec, made, {"rapm": "", "forecast": ""}, datetime.now())
 
     moves, lineups = [], []
     for stop in STOPS:
         day = played.games["game_date"][int(stop * played.games.height)]
         place = {"season": pl.lit(season), "stop": stop}
         con.begin()
-        old = snapshot(day, DEFAULT_PENALTY)
+        old = snapshot(day, PENALTY)
         then = read(con, LINEUPS, season=season).with_columns(**place)
         lineups.append(then.join(games.filter(pl.col("game_date") > day), ["team_id", "players"]))
         for days, factor in later:
-            new = snapshot(day + timedelta(days), factor * DEFAULT_PENALTY)
+            new = snapshot(day + timedelta(days), factor * PENALTY)
             moved = read(con, MOVES, old=old, new=new)
             moves.append(moved.with_columns(**place, days=days, retuned=factor != 1))
         con.rollback()

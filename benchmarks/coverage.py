@@ -16,17 +16,19 @@ from scipy import linalg
 
 from ratings import read_games
 from ratings.history import History
+from ratings.models.confidence import interval
 from ratings.models.plus_minus import rapm
 from ratings.models.plus_minus.bootstrap import draw_effects, resampled_gradients
 from ratings.models.plus_minus.design import PER, Design, Floats, offense_defense
-from ratings.models.plus_minus.population import playing_time_trends
+from ratings.models.plus_minus.playing_time import playing_times
 from ratings.models.plus_minus.rapm import tune
 from ratings.models.plus_minus.ridge import fit_ridge
-from ratings.models.plus_minus.summary import Rated, interval, playing_time, ranks
+from ratings.models.plus_minus.summary import Rated, playing_time, ranks
 from ratings.models.plus_minus.tuning import DEFAULT_PENALTY
 
 SEASONS = ["2022-23", "2023-24", "2024-25"]
 STAGES = {"opening night": 1, "2 weeks": 14, "2 months": 61, "full season": 366}
+PENALTY = 4000  # about what cross-validation picks
 DRAWS = 1000
 LEADERS = 20
 PAIRS = 2000
@@ -130,9 +132,9 @@ TRUTHS: list[Callable[[Season, np.random.Generator], Floats]] = [
 
 
 def covered(rated: Rated, truth: Floats, rng: np.random.Generator) -> dict[str, float]:
-    """Shares of intervals that hold the truth, whose zero is the average player so far."""
+    """Shares of intervals that hold the truth, whose zero is the average possession so far."""
     table = rated.table
-    offense, defense = truth - truth.mean(axis=1, keepdims=True)
+    offense, defense = truth - np.average(truth, 1, table["possessions"], keepdims=True)
     net, estimate = offense + defense, table["net"].to_numpy()
 
     def holds(name: str, values: Floats, rows: pl.DataFrame = table) -> Floats:
@@ -141,9 +143,7 @@ def covered(rated: Rated, truth: Floats, rng: np.random.Generator) -> dict[str, 
         )
 
     def contrasts(first: Floats, second: Floats) -> float:
-        low, high = interval(
-            rated.draws[first] - rated.draws[second], estimate[first] - estimate[second]
-        )
+        low, high = interval(rated.draws[first] - rated.draws[second])
         difference = net[first] - net[second]
         return np.mean(((low <= difference) & (difference <= high))[first != second])
 
@@ -184,7 +184,7 @@ def coverage(history: History, repeats: int) -> pl.DataFrame:
                 planted = season.with_planted(truth, rng, shuffle=repeat % 2 == 0)
                 for stage, days in STAGES.items():
                     known = planted.until(opening + timedelta(days - 1))
-                    rated = rapm.rate(known, DEFAULT_PENALTY, DRAWS, seed=repeat)
+                    rated = rapm.rate(known, PENALTY, DRAWS, seed=repeat)
                     played = season.design.players.search_sorted(rated.table["player_id"])
                     shares = covered(rated, truth[:, played], rng)
                     rows.append({"truth": plant.__name__, "after": stage, **shares})
@@ -218,12 +218,11 @@ def population(history: History, repeats: int) -> pl.DataFrame:
         is_early = pl.col("game_date") < pl.col("game_date").min() + timedelta(STAGES["2 months"])
         early = offense_defense(stints.filter(is_early))
         later = offense_defense(stints.filter(~is_early), players=early.players)
-        known = np.tile([0.0, 0.0, 1.0], (len(later.players), 1))  # late arrivals get a level
-        known[later.players.search_sorted(early.players)] = np.pad(
-            playing_time_trends(early), [(0, 0), (0, 1)]
-        )
+        known = np.tile([0.0, 1.0], (len(later.players), 1))  # late arrivals get a level
+        times = playing_times(early)[: len(early.players)]  # its second column is zero
+        known[later.players.search_sorted(early.players)] = times
         slopes, spreads = measured(later, linalg.block_diag(known, known))
-        rows.append((name, slopes[0], spreads[0], slopes[3], spreads[1]))
+        rows.append((name, slopes[0], spreads[0], slopes[2], spreads[1]))
     columns = ["season", "offense_slope", "offense_spread", "defense_slope", "defense_spread"]
     table = pl.DataFrame(rows, columns, orient="row")
     return pl.concat([table, table.mean().with_columns(season=pl.lit("mean"))])

@@ -4,6 +4,7 @@ python -m benchmarks.shooting {errors,coverage,ingredients,defaults} [DATA]
 """
 
 import argparse
+from datetime import timedelta
 from pathlib import Path
 
 import polars as pl
@@ -14,7 +15,8 @@ from ratings.history import History
 from ratings.league import season_length, season_name, start_year
 from ratings.models.shooting import forecast, league, totals, training
 from ratings.models.shooting.normal import shrunk_percentage
-from ratings.models.shooting.records import earlier_lines, past_records
+from ratings.models.shooting.records import earlier_lines, past_records, rest_of_season
+from ratings.models.shooting.season import prepare, rate
 from ratings.models.shooting.shrinkage import talent_prior
 from ratings.models.shooting.spans import STATS
 
@@ -22,6 +24,7 @@ CHOSEN_ON = ["2020-21", "2021-22", "2022-23"]
 CONFIRMED_ON = ["2023-24", "2024-25"]
 SCORED = CHOSEN_ON + CONFIRMED_ON
 STAGES = (7, 30, 60, 90, 120, 135)
+PADDINGS = (250, 500, 1000, 2000, 4000, 8000)
 
 
 def errors(history: History) -> None:
@@ -110,6 +113,51 @@ def _errors(test: pl.DataFrame, stat: str, weights: dict[str, float]) -> tuple[f
     return test.filter(attempts > 0).select((error * attempts).sum() / attempts.sum()).row(0)
 
 
+def streaks(history: History) -> None:
+    """How well each short span's shots predict the next ten games, and the spread of `surprise`."""
+    rows = []
+    for season in history.games["season"].unique().sort()[2:]:
+        played, priors = history.regular_season(season), prepare(history, season)
+        for day in played.games["game_date"].unique().sort()[30:-20:10]:
+            later = (
+                played.player_games.filter(pl.col("game_date") > day).group_by("player_id").head(10)
+            )
+            estimates = rest_of_season(later, rate(played, priors, day).estimates, day)
+            ability = estimates.filter(span="forecast").select(
+                "player_id", "stat", ability="estimate"
+            )
+            recent = estimates.drop_nulls("surprise").join(ability, on=["player_id", "stat"])
+            recent = recent.filter(pl.col("last_game_date") > day - timedelta(7))
+            rows += [
+                recent.filter(stat=stat).with_columns(
+                    next_made=f"rest_{stat}m",
+                    next_attempts=f"rest_{stat}a",
+                    chosen=season <= "2022-23",
+                )
+                for stat in STATS
+            ]
+    table = pl.concat(rows).filter(pl.col("next_attempts") > 0)
+    shots, ability = pl.col("next_attempts"), pl.col("ability")
+    result = pl.col("next_made") / shots
+
+    def gain(estimate: pl.Expr) -> pl.Expr:
+        return (
+            1e4 * (shots * ((result - ability) ** 2 - (result - estimate) ** 2)).sum() / shots.sum()
+        )
+
+    surplus = pl.col("made") - pl.col("attempts") * ability
+    padded = {str(k): gain(ability + surplus / (pl.col("attempts") + k)) for k in PADDINGS}
+    summary = table.group_by("stat", "chosen").agg(
+        raw=gain(pl.col("raw")),
+        **padded,
+        published=gain(pl.col("estimate")),
+        surprise_sd=pl.col("surprise").std(),
+        beyond_2=100 * (pl.col("surprise").abs() > 1.96).mean(),
+    )
+    print("Squared error of ability alone less that of each estimate, × 10⁴; higher is better.")
+    print(summary.sort("stat", "chosen").write_csv(separator="\t", float_precision=2))
+
+
 def _example(history: History, season: str, days: int) -> pl.DataFrame:
     lines = _regular(history)
     games, last = (
@@ -126,7 +174,7 @@ def _regular(history: History) -> pl.DataFrame:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (errors, coverage, ingredients)}
+    tasks = {task.__name__: task for task in (errors, coverage, ingredients, streaks)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("data", nargs="?", type=Path, default="../shared/data")

@@ -42,12 +42,12 @@ def test_games_left_out_are_reported(real_data, caplog):
     assert "Left out 82 games" in caplog.text
 
 
-def test_net_rapm_agrees_with_an_independent_fit(real_home, real_data):
+def test_plain_rapm_agrees_with_an_independent_fit(real_home, real_data):
     stints = ratings.read_database(real_home / "ratings.duckdb", "2024-25").stints
     reference = pl.read_csv(real_data / "reference" / "rapm_2024-25.csv")
     both = ratings.fit(stints).table.join(reference, left_on="player_id", right_on="PLAYER_ID")
     assert both.height > 400
-    assert both.select(pl.corr("net", "RAPM")).item() > 0.97
+    assert both.select(pl.corr("plain_net", "RAPM")).item() > 0.97
 
 
 def test_a_fit_that_was_not_cross_validated_has_no_curve():

@@ -18,18 +18,29 @@ RATING: Wording = {
     "Rank range": lambda r: f.whole_range(r["rank_low"], r["rank_high"]),
     "Possessions": lambda r: f.whole(r["possessions"]),
 }
-FORECAST_PARTS: Wording = {
-    "Prior part": lambda r: f.signed(r["from_prior"]),
-    "Court part": lambda r: f.signed(r["from_court"]),
-    "Wins over repl.": lambda r: f.signed(r["wins_above_replacement"]),
+EXTRAS: dict[str, Wording] = {
+    "rapm": {"Plain net": lambda r: f.signed(r["plain_net"])},
+    "forecast": {
+        "Prior part": lambda r: f.signed(r["from_prior"]),
+        "Plus-minus part": lambda r: f.signed(r["from_court"]),
+        "Wins over repl.": lambda r: f.signed(r["wins_above_replacement"]),
+    },
 }
 SHOOTING: Wording = {
     "Shot": lambda r: SHOTS[r["stat"]],
-    "Span": lambda r: r["span"].replace("_", " "),
-    "Made": lambda r: f"{r['made']}/{r['attempts']}",
-    "Raw": lambda r: f.percent(r["raw"]),
-    "Estimate": lambda r: f.percent(r["estimate"]),
+    "Ability": lambda r: f.percent(r["estimate"]),
     "95% interval": lambda r: f.percent_range(r["low"], r["high"]),
+    "This season": lambda r: f"{r['made']}/{r['attempts']}",
+    "Raw": lambda r: f.percent(r["raw"]),
+}
+STREAKS: Wording = {
+    "Shot": SHOOTING["Shot"],
+    "Span": lambda r: r["span"].replace("_", " "),
+    "Made": SHOOTING["This season"],
+    "Raw": SHOOTING["Raw"],
+    "Expected": lambda r: f.percent(r["expected"]),
+    "Surprise (SDs)": lambda r: f.signed(r["surprise"]),
+    "Last game": lambda r: f.short_date(r["last_game_date"]),
 }
 PROJECTIONS: Wording = {
     "Shot": SHOOTING["Shot"],
@@ -41,9 +52,7 @@ PROJECTIONS: Wording = {
 }
 
 
-def heading(
-    subject: str, snapshot: Record, rows: list[Record], *, pair: bool = False
-) -> Iterator[str]:
+def heading(subject: str, snapshot: Record, rows: list[Record]) -> Iterator[str]:
     """What `rows` are and which games made them, then the cautions that their models need."""
     league = "Simulated league, " if snapshot["simulated"] else ""
     games = f.counted(snapshot["games"], "game")
@@ -52,9 +61,9 @@ def heading(
     through = f"{snapshot['season']} through {f.long_date(snapshot['as_of'])}"
     yield f"{subject}, points per 100 possessions. {league}{through} ({games})."
     shown = {row["model"] for row in rows}
+    if any(row["model"] == "rapm" and row.get("plain_net", 0) is None for row in rows):
+        yield cautions.EARLIER_METHOD
     for model in (model for model in MODELS if model.key in shown):
-        if off_centre := model.off_centre_pair if pair else model.off_centre:
-            yield off_centre
         if model.when_early and snapshot["games"] < cautions.EARLY_SEASON_GAMES:
             yield model.when_early
         if model.uses_optional_inputs and snapshot["inputs_lacked"]:

@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 import typer
 
 from ratings.errors import RatingsError
-from ratings.publish.cautions import OFF_CENTRE, OFF_CENTRE_PAIR, OFF_CENTRE_RANGE
 
 from .options import Format, FormatOption, home_of, parse_date, parse_season
 
@@ -16,6 +15,7 @@ SeasonType = Literal["regular", "playoffs", "play_in", "cup_final", "all"]
 REGRESSION = (
     "form",
     "weighted",
+    "prior",
     "penalty",
     "mix",
     "baseline_minutes",
@@ -59,6 +59,10 @@ def fit(
     weighted: Annotated[
         bool | None,
         typer.Option("--weighted/--unweighted", help="By possessions.  [default: weighted]"),
+    ] = None,
+    prior: Annotated[
+        Literal["playing-time", "zero"] | None,
+        typer.Option(help="What ridge shrinks toward.  [default: playing-time; if signed, zero]"),
     ] = None,
     penalty: Annotated[
         float | None, typer.Option(metavar="λ", help="Default: the best in cross-validation.")
@@ -135,8 +139,7 @@ def fit(
         sample = fit_output.from_database(
             home_of(ctx).database, seasons, first, last, season_type or "regular"
         )
-    off_centre = OFF_CENTRE_PAIR if contrast else OFF_CENTRE_RANGE if rating_range else OFF_CENTRE
-    printer = fit_output.Printer(format, limit, off_centre)
+    printer = fit_output.Printer(format, limit)
     if model == "raw" or model == "on-off":
         printer.raw(sample, model, min_minutes)
         return
@@ -146,6 +149,6 @@ def fit(
     elif ranks:
         printer.ranks(fitted, ranks)
     elif rating_range:
-        printer.statistic("Best less worst", fitted.rating_range(), fitted)
+        printer.rating_range(fitted)
     else:
         printer.leaderboard(fitted)

@@ -13,12 +13,13 @@ import ratings
 from ratings.models.plus_minus.fitting import Model
 from ratings.models.plus_minus.tuning import FOLDS
 from ratings.publish import formats as f
+from ratings.publish.cautions import WIDER_RANGE
 from ratings.warehouse.connection import open_published, value
 
-from .columns import RATING
+from .columns import EXTRAS, RATING
 from .histogram import histogram
 from .options import Format
-from .output import Wording, note, say, show_records
+from .output import Record, Wording, note, say, show_records
 
 TABLE_ROWS = 25
 INTERVALS = {
@@ -27,6 +28,10 @@ INTERVALS = {
     "resampled, not how far it is from the truth.",
     "none": "No intervals.",
 }
+PRIORS = {
+    "playing-time": "Shrunk toward playing time. Zero is the player on an average possession.",
+    "zero": "Shrunk toward zero, which is the plain average of all who played.",
+}
 # Each heading shows when the table has the column named beside it.
 RATINGS: dict[str, Wording] = {
     "rank": {"Rank": lambda r: r["rank"]},
@@ -34,6 +39,7 @@ RATINGS: dict[str, Wording] = {
     "net": {"Net": RATING["Net"]},
     "net_low": {"95% interval": RATING["95% interval"]},
     "offense": {"Offense": RATING["Offense"], "Defense": RATING["Defense"]},
+    "plain_net": EXTRAS["rapm"],
     "rank_low": {
         "Rank range": RATING["Rank range"],
         "First": lambda r: _chance(r["chance_first"]),
@@ -41,9 +47,12 @@ RATINGS: dict[str, Wording] = {
     },
     "plus_minus": {
         "Plus-minus": lambda r: f.signed(r["plus_minus"], 0),
-        "On": lambda r: f.signed(r["on_net"]),
-        "Off": lambda r: f.signed(r["off_net"]),
-        "On less off": lambda r: f.signed(r["difference"]),
+        "On": lambda r: f.raw_margin(r["on_net"], r["possessions"]),
+        "Off": lambda r: f.raw_margin(r["off_net"], r["off_possessions"]),
+        "On less off": lambda r: f.raw_margin(r["difference"], _sample(r)),
+        "95% interval": lambda r: (
+            f.signed_range(r["low"], r["high"]) if _sample(r) >= f.FEWEST_POSSESSIONS else f.MISSING
+        ),
     },
 }
 
@@ -83,7 +92,6 @@ def from_database(
 class Printer:
     format: Format
     limit: int | None
-    off_centre: str  # said of ridge's published intervals
 
     def raw(self, sample: Sample, model: str, min_minutes: float) -> None:
         table = ratings.on_off(sample.stints, sample.players).filter(
@@ -92,7 +100,10 @@ class Printer:
         if table.is_empty():
             raise ratings.RatingsError(f"Nobody has {min_minutes:,g} minutes.")
         if model == "on-off":
-            table = table.sort("difference", descending=True, nulls_last=True, maintain_order=True)
+            enough = pl.min_horizontal("possessions", "off_possessions") >= f.FEWEST_POSSESSIONS
+            table = table.sort(
+                enough, "difference", descending=True, nulls_last=True, maintain_order=True
+            )
         units = "On and off are points per 100 possessions, unadjusted."
         note([sample.description, units], self.format)
         self._players(table)
@@ -103,8 +114,8 @@ class Printer:
         fitted = ratings.fit(sample.stints, model, players=sample.players, **options)
         penalty = "" if fitted.penalty is None else f", λ = {f.penalty(fitted.penalty)}"
         notes = [INTERVALS[fitted.intervals]]
-        if model == "ridge" and fitted.intervals == "published":
-            notes.append(self.off_centre)
+        if fitted.prior:
+            notes.append(PRIORS[fitted.prior])
         if tuning := fitted.tuning:
             penalty += f" by {tuning.folds}-fold cross-validation"
             if tuning.at_edge:
@@ -145,6 +156,11 @@ class Printer:
             " less ".join(names[player] for player in pair), fitted.contrast(*pair), fitted
         )
 
+    def rating_range(self, fitted: ratings.Fit) -> None:
+        if fitted.intervals == "published":
+            note([WIDER_RANGE], self.format)
+        self.statistic("Best less worst", fitted.rating_range(), fitted)
+
     def statistic(self, name: str, found: ratings.Statistic, fitted: ratings.Fit) -> None:
         record = {"statistic": name, **vars(found), "intervals": fitted.intervals}
         del record["draws"]
@@ -176,6 +192,10 @@ class Printer:
         show_records(table.head(limit).to_dicts(), wording, self.format)
         if limit < table.height and not self.limit:
             say(f"\nThe first {limit} of {table.height:,} rows. --limit shows more.", self.format)
+
+
+def _sample(on_off: Record) -> float:
+    return float(min(on_off["possessions"], on_off["off_possessions"]))
 
 
 def _chance(chance: float | None) -> str:

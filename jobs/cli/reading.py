@@ -13,13 +13,16 @@ from ratings.publish import formats as f
 from ratings.publish.labels import MODELS
 from ratings.warehouse.connection import Connection, open_published, rows, value
 
-from .columns import FORECAST_PARTS, PROJECTIONS, RATING, SHOOTING, heading
+from .columns import EXTRAS, PROJECTIONS, RATING, SHOOTING, STREAKS, heading
 from .histogram import histogram
 from .options import Format, FormatOption, home_of
 from .output import Record, Wording, note, say, show, show_records
+from .read_only import refuse_changes
 
 Model = Annotated[str, typer.Option(metavar="NAME", help=" or ".join(m.key for m in MODELS) + ".")]
-Name = Annotated[str, typer.Argument(metavar="NAME", help="A name, a part of one, or an id.")]
+Name = Annotated[
+    str, typer.Argument(metavar="NAME", help="A name, the starts of its words, or an id.")
+]
 
 
 def top(
@@ -44,24 +47,28 @@ def top(
         "Team": lambda r: r["team"],
     }
     note(heading(model.lower(), now, records), format)
-    parts = FORECAST_PARTS if model.lower() == "forecast" else {}
-    show_records(records[:limit], {**wording, **RATING, **parts}, format)
+    show_records(records[:limit], {**wording, **RATING, **EXTRAS[model.lower()]}, format)
 
 
 def player(ctx: typer.Context, name: Name, format: FormatOption = Format.TABLE) -> None:
-    """One player's ratings, shooting and projections."""
+    """One player's ratings, shooting ability, streaks and projections."""
     with _published(ctx) as con:
         now = _snapshot(con)
         player_id = _rated_player(con, name)
-        ratings, shooting, projections = (
+        ratings, shooting, streaks, projections = (
             rows(con, f"FROM {view} WHERE player_id = $id", id=player_id)
-            for view in ("leaderboard", "shooting", "projections")
+            for view in (
+                "leaderboard",
+                "(FROM shooting WHERE span = 'forecast')",
+                "streaks",
+                "projections",
+            )
         )
     who = f"{ratings[0]['name']}, {ratings[0]['team']}"
     note(heading(who, now, ratings), format)
     wording: Wording = {"Model": lambda r: r["model"], "Rank": lambda r: r["rank"]}
-    show_records(ratings, {**wording, **RATING, **FORECAST_PARTS}, format)
-    for records, columns in ((shooting, SHOOTING), (projections, PROJECTIONS)):
+    show_records(ratings, {**wording, **RATING, **EXTRAS["rapm"], **EXTRAS["forecast"]}, format)
+    for records, columns in ((shooting, SHOOTING), (streaks, STREAKS), (projections, PROJECTIONS)):
         if records and format in (Format.TABLE, Format.MARKDOWN):
             typer.echo()
             show_records(records, columns, format)
@@ -80,7 +87,11 @@ def compare(
         pair = {"a": _rated_player(con, first), "b": _rated_player(con, second)}
         if pair["a"] == pair["b"]:
             raise RatingsError(f"{first!r} and {second!r} are the same player.")
-        [row] = _of_model(rows(con, "FROM compare($a, $b)", **pair), model)
+        if not (compared := rows(con, "FROM compare($a, $b)", **pair)):
+            raise RatingsError(
+                "A game's date was corrected since the last run. `ratings run` first."
+            )
+        [row] = _of_model(compared, model)
         draws = _of_model(rows(con, "FROM compare_draws($a, $b)", **pair), model)
     wording: Wording = {
         row["first_name"]: lambda r: f.signed(r["first_net"]),
@@ -88,7 +99,7 @@ def compare(
         "Difference": lambda r: f.signed(r["difference"]),
         "95% interval": lambda r: f.signed_range(r["low"], r["high"]),
     }
-    note(heading(model.lower(), now, [row], pair=True), format)
+    note(heading(model.lower(), now, [row]), format)
     show_records([row], wording, format)
     chance = f.chance(row["chance_first_better"])
     say(f"\nChance that {row['first_name']} is better: {chance}.", format)
@@ -104,6 +115,7 @@ def sql(
 ) -> None:
     """Run a query on the published database, read-only."""
     with _published(ctx) as con:
+        refuse_changes(con, query, home_of(ctx).root)
         answer = con.execute(query)
         if answer is not None and answer.description:
             columns = [column[0] for column in answer.description]

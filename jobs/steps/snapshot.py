@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import date
+from functools import cache, partial
 
 from ratings.models.estimates import Estimates, estimate
 from ratings.models.plus_minus.tuning import DEFAULT_PENALTY
 from ratings.publish.formats import counted
 from ratings.resources import code_version
 from ratings.warehouse import snapshots
-from ratings.warehouse.connection import transaction, value
+from ratings.warehouse.connection import transaction
 from ratings.warehouse.history import read_history
 from ratings.warehouse.snapshots import SnapshotSpec
 from ratings.warehouse.tunings import tuning_for
@@ -17,6 +18,7 @@ from ..runtime.home import Home
 from ..runtime.job import Run
 from ..runtime.progress import track
 from ..runtime.settings import Settings
+from .methods import kept_methods
 from .priors import priors_for
 from .scorecard import keep_score
 from .tuning import cross_validate
@@ -58,22 +60,35 @@ def add_snapshots(
 ) -> list[int]:
     """Store those of one season's `specs` that are new; return their ids."""
     con, season, added = run.con, specs[0].season, []
-    specs = [s for s in specs if s.code_version not in snapshots.with_same_inputs(con, s).values()]
+    # A snapshot that is current again, since a later one has yielded, needs its draws again.
+    undrawn = snapshots.lacking_draws(con)
+    stored = {spec: snapshots.with_same_inputs(con, spec) for spec in specs}
+    specs = [s for s in specs if s.code_version not in stored[s].values() or undrawn in stored[s]]
     if not specs:
         return []
     history = read_history(con, [season]).regular_season(season)
     priors = priors_for(con, home, specs[0])
+
+    def fit(day: date, penalty: float) -> Estimates:
+        # An earlier snapshot's games may since have been given later dates.
+        day = max(day, history.games["game_date"][0])
+        return estimate(history.until(day), priors, day, penalty, **dict(settings.model))
+
+    kept = cache(partial(kept_methods, con, specs[0], fit))
     current: tuple[int, Estimates] | None = None
     with transaction(con):
         for spec in track(specs, f"Rating {season}"):
-            day, draws = spec.as_of, settings.model.draws
-            estimates = estimate(history.until(day), priors, day, spec.penalty, draws, spec.seed)
-            # Other code made these from the same inputs, and may have made the same numbers.
-            candidates = snapshots.with_same_inputs(con, spec)
-            if not any(snapshots.has_numbers(con, each, estimates) for each in candidates):
-                added.append(snapshots.add_snapshot(con, spec, estimates, run.started_at))
-                if added[-1] == value(con, "SELECT snapshot_id FROM current_snapshot"):
-                    current = added[-1], estimates
+            estimates = fit(spec.as_of, spec.penalty)
+            # Other code may have made the same numbers from the same inputs.
+            equal = [each for each in stored[spec] if snapshots.has_numbers(con, each, estimates)]
+            if not equal:
+                methods = {
+                    model: kept().get(model, spec.code_version) for model in estimates.ratings
+                }
+                equal = [snapshots.add_snapshot(con, spec, estimates, methods, run.started_at)]
+                added += equal
+            if (undrawn := snapshots.lacking_draws(con)) in equal and undrawn:
+                current = undrawn, estimates
         if current:
             snapshots.keep_draws(con, *current)
         if added:

@@ -1,10 +1,10 @@
 """How far luck alone moves a rating from snapshot a to snapshot b. The macro `changes` sums
 
     variance = (a.scale_from × b.scale_to)² × (Δexposure + b.spillover × mean Δexposure)
-               + (a.retuning × ln(b.λ / a.λ))²
+               + (a.retuning × ln(b.λ / a.λ))² + Δdrift²
 
-His own games move him most, and everyone's a little. The constants were fitted to the moves of
-2018-19 to 2022-23, and `benchmarks.calibration` checks them.
+His own games move him most, and everyone's a little. `drift` is what playing time adds to a rating.
+The constants were fitted to the moves of 2018-19 to 2022-23; `benchmarks.calibration` checks them.
 """
 
 import polars as pl
@@ -17,9 +17,10 @@ def rapm_noise(penalty: float) -> dict[str, pl.Expr]:
     return {
         "exposure": POSSESSIONS + 10 * GAMES,
         "scale_from": pl.lit(1.0),
-        "scale_to": 120 / (penalty + 0.7 * POSSESSIONS),
+        "scale_to": 112 / (penalty + 0.7 * POSSESSIONS),
         "spillover": POSSESSIONS / 18_000,
-        "retuning": (1 + pl.col("net") ** 2).sqrt() / 2,
+        "retuning": (1 + pl.col("plain_net") ** 2).sqrt() / 2,
+        "drift": pl.col("net") - pl.col("plain_net"),
     }
 
 
@@ -31,4 +32,5 @@ def forecast_noise(has_earlier_seasons: bool) -> dict[str, pl.Expr]:
         "scale_to": 0.72 * WIDTH / (300 + GAMES),
         "spillover": pl.lit(0.04),
         "retuning": pl.lit(0.0),
+        "drift": pl.lit(0.0),
     }

@@ -5,14 +5,25 @@ EARLY_SEASON_GAMES = 150  # ten for each team
 EARLY = (
     "So few games say little, and RAPM's order is mostly luck. The forecast is the better guide."
 )
-OFF_CENTRE = (
-    "RAPM shrinks everyone toward zero, but its intervals allow that better players play more: "
-    "a starter's reaches further up, and a reserve's further down."
+EARLIER_METHOD = (
+    "Made by an earlier method: RAPM was shrunk toward zero, its zero was the plain average of all "
+    "who played, and its intervals were not centred on it. It cannot be set beside today's."
 )
-OFF_CENTRE_PAIR = (
-    "RAPM shrinks everyone toward zero, but the interval and the chance allow that better players "
-    "play more, so they can favour the player with the lower rating."
-)
-OFF_CENTRE_RANGE = (
+NEW_METHOD = "No moves are given across a change in how the ratings are made."
+WIDER_RANGE = (
     "True ratings are further apart than shrunk ones, so the interval can lie above the estimate."
 )
+
+
+def forecast_inputs(missing: list[str]) -> str:
+    """What the forecast adds to this season's plus-minus, given a snapshot's `inputs_lacked`."""
+    has_prior = not any(each.startswith("a box-score prior") for each in missing)
+    used = {
+        "the box score": has_prior,
+        "playing time": has_prior,
+        "age": has_prior and "birth dates" not in missing,
+        "draft pick": has_prior and "draft picks" not in missing,
+        "earlier seasons": "earlier seasons" not in missing,
+    }
+    *others, last = [name for name, is_used in used.items() if is_used] or ["nothing else"]
+    return f"{', '.join(others)} and {last}" if others else last

@@ -38,3 +38,4 @@ ENVIRONMENT = Environment(
 )
 ENVIRONMENT.filters.update(getmembers(formats, isfunction), text_bar=charts.text_bar)
 ENVIRONMENT.globals.update(MODELS=MODELS, STATS=STATS, SPANS=SPANS, cautions=cautions, once=once)
+ENVIRONMENT.globals.update(FEWEST_POSSESSIONS=formats.FEWEST_POSSESSIONS)

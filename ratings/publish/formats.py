@@ -3,6 +3,8 @@
 import re
 from datetime import date, datetime
 
+# With fewer, luck moves a raw margin by about 15 points either way.
+FEWEST_POSSESSIONS = 500
 MISSING = "–"
 MINUS = "−"  # As wide as a plus sign, so that columns of figures line up.
 
@@ -25,9 +27,19 @@ def signed(value: float | None, digits: int = 1) -> str:
     return ("+" if value > 0 else MINUS) + size
 
 
+def number(value: float | None) -> str:
+    """Every digit, for a script to sort by; empty for no value."""
+    return "" if value is None else repr(value)
+
+
 def signed_range(low: float | None, high: float | None) -> str:
     """`−0.7 to +4.2`."""
     return MISSING if low is None else f"{signed(low)} to {signed(high)}"
+
+
+def raw_margin(value: float | None, *possessions: float) -> str:
+    """A margin per 100 possessions, unless one of the samples behind it is nearly all luck."""
+    return signed(value) if min(possessions) >= FEWEST_POSSESSIONS else "too few"
 
 
 def percent(fraction: float | None, digits: int = 1) -> str:

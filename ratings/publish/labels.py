@@ -20,9 +20,9 @@ class Model:
     uses_optional_inputs: bool = False
     # A warning for the first weeks of a season.
     when_early: str = ""
-    # Why an estimate is not in the middle of its interval: for a player, and for two compared.
-    off_centre: str = ""
-    off_centre_pair: str = ""
+
+    def described(self, missing_inputs: list[str]) -> str:
+        return self.about.format(inputs=cautions.forecast_inputs(missing_inputs))
 
 
 MODELS = (
@@ -35,25 +35,29 @@ MODELS = (
         page="index.html",
         markdown="leaderboard.md",
         when_early=cautions.EARLY,
-        off_centre=cautions.OFF_CENTRE,
-        off_centre_pair=cautions.OFF_CENTRE_PAIR,
+        extras=(
+            ("plain_net", "Plain", "net"),
+            ("plain_offense", "Plain", "offense"),
+            ("plain_defense", "Plain", "defense"),
+        ),
+        note="RAPM is shrunk toward what is usual for his playing time. Plain is the textbook "
+        "version, which shrinks everyone alike and predicts less well.",
     ),
     Model(
         key="forecast",
         label="Forecast",
         title="Current ability",
         about="Our best estimate of how good each player is today, in points per 100 possessions. "
-        "It adds the box score and earlier seasons to this season's plus-minus.",
+        "It adds {inputs} to this season's plus-minus.",
         page="forecast.html",
         markdown="forecast.md",
         extras=(
             ("from_prior", "Prior", "part"),
-            ("from_court", "Court", "part"),
+            ("from_court", "Plus-minus", "part"),
             ("wins_above_replacement", "Wins", "over repl."),
         ),
-        note="Net is also the sum of a prior part, from the box score, playing time, age and "
-        "draft pick, and a court part, from plus-minus. Wins are those added this season over a "
-        "replacement player.",
+        note="Net is also the sum of a part from plus-minus and a prior part from all else. Wins "
+        "are those added this season over a replacement player.",
         uses_optional_inputs=True,
     ),
 )
@@ -61,8 +65,8 @@ MODELS = (
 STATS = {"fg3": "Three-pointers", "fg2": "Two-pointers", "ft": "Free throws"}
 
 SPANS = {
-    "season": "Season",
-    "last_30_days": "Last 30 days",
+    "forecast": "Ability",
     "last_10_games": "Last 10 games",
-    "forecast": "Forecast",
+    "last_30_days": "Last 30 days",
+    "season": "Season alone",
 }

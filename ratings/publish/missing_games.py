@@ -15,17 +15,22 @@ class MissingGame:
     season_type: str
     matchup: str | None
     status: str
-    problem: str | None
+    problem: str | None  # for the operator, with ids and what to do
+    reason: str  # for readers
+    affects_ratings: bool
+
+    @property
+    def label(self) -> str:
+        """`BOS at NYK, 15 January 2025`, or as much of that as is known."""
+        day = long_date(self.game_date) if self.game_date else "date unknown"
+        return one_line(f"{self.matchup or 'Teams unknown'}, {day}")
 
     @property
     def name(self) -> str:
-        """`BOS at NYK, 15 January 2025 (0022400567)`, or as much of that as is known."""
-        day = long_date(self.game_date) if self.game_date else None
-        known = ", ".join(filter(None, [self.matchup, day]))
-        return one_line(f"{known} ({self.game_id})" if known else f"Game {self.game_id}")
+        return f"{self.label} ({self.game_id})"
 
 
-def read_missing_games(con: Connection, season: str | None = None) -> list[MissingGame]:
+def read_missing_games(con: Connection) -> list[MissingGame]:
     """Quarantined and pending games, newest first."""
-    found = con.execute(sql("queries/games_left_out"), {"season": season}).fetchall()
+    found = con.execute(sql("queries/games_left_out")).fetchall()
     return [MissingGame(*row) for row in found]

@@ -70,8 +70,10 @@ def has_numbers(con: Connection, snapshot_id: int, estimates: Estimates) -> bool
     return True
 
 
-def add_snapshot(con: Connection, spec: SnapshotSpec, estimates: Estimates, at: datetime) -> int:
-    """Store a snapshot and return its id. Call it inside a transaction."""
+def add_snapshot(
+    con: Connection, spec: SnapshotSpec, estimates: Estimates, methods: dict[str, str], at: datetime
+) -> int:
+    """Store a snapshot, with each model's method, and return its id. Call it in a transaction."""
     snapshot_id: int = value(con, "SELECT coalesce(max(snapshot_id), 0) + 1 FROM snapshots")
     row = asdict(spec) | {
         "snapshot_id": snapshot_id,
@@ -82,9 +84,13 @@ def add_snapshot(con: Connection, spec: SnapshotSpec, estimates: Estimates, at: 
     }
     del row["earlier_digest"]
     con.execute(f"INSERT INTO snapshots ({', '.join(row)}) VALUES (${', $'.join(row)})", row)
-    con.execute(sql("derived/snapshot_games"), {"snapshot_id": snapshot_id})
-    noise = {"source.move_noise": _stacked(estimates.move_noise)}
-    for table, frame in (_tables(estimates) | noise).items():
+    for table in ("snapshot_games", "last_games"):
+        con.execute(sql(f"derived/{table}"), {"snapshot_id": snapshot_id})
+    internal = {
+        "source.move_noise": _stacked(estimates.move_noise),
+        "source.methods": pl.DataFrame({"model": list(methods), "method": list(methods.values())}),
+    }
+    for table, frame in (_tables(estimates) | internal).items():
         append(con, table, frame.with_columns(snapshot_id=snapshot_id))
     return snapshot_id
 
@@ -95,6 +101,7 @@ def _tables(estimates: Estimates) -> dict[str, pl.DataFrame]:
         # Rounded so that the parts still add up.
         "rating_history": _rounded(ratings).with_columns(
             defense=(pl.col("net") - pl.col("offense")).round(DECIMALS),
+            plain_defense=(pl.col("plain_net") - pl.col("plain_offense")).round(DECIMALS),
             from_court=(pl.col("net") - pl.col("from_prior")).round(DECIMALS),
         ),
         "shooting_history": _rounded(estimates.shooting.estimates),
@@ -110,6 +117,13 @@ def _stacked(by_model: dict[str, pl.DataFrame]) -> pl.DataFrame:
 
 def _rounded(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.with_columns(pl.selectors.float().cast(pl.Float64).round(DECIMALS))
+
+
+def lacking_draws(con: Connection) -> int | None:
+    """The current snapshot's id, unless its draws are the ones stored."""
+    query = "SELECT snapshot_id FROM current_snapshot ANTI JOIN rating_draws USING (snapshot_id)"
+    snapshot_id: int | None = value(con, query)
+    return snapshot_id
 
 
 def keep_draws(con: Connection, snapshot_id: int, estimates: Estimates) -> None:

@@ -1,7 +1,8 @@
 -- One row per player, model and snapshot in $ids, newest season first.
 SELECT
     snapshot_id, season, model, player_id, coalesce(abbreviation, team_id::VARCHAR) AS team,
-    minutes, net, net_low, net_high, rank, rank_low, rank_high
+    minutes, net, net_low, net_high, rank, rank_low, rank_high,
+    model = 'rapm' AND plain_net IS NULL AS by_earlier_method
 FROM rating_history
 JOIN snapshots USING (snapshot_id)
 LEFT JOIN teams USING (team_id)

@@ -7,7 +7,8 @@ WITH shown AS (
     ORDER BY as_of DESC
     LIMIT 1
 ),
--- A change is given only against a snapshot of the last game day that long before.
+-- A change is given only against a snapshot of the last game day that long before, made by
+-- the same method.
 earlier_days AS (
     SELECT
         max(game_date) FILTER (game_date <= as_of - 1) AS day_before,
@@ -25,6 +26,8 @@ earlier AS (
     FROM earlier_days
     JOIN standing_snapshots ON as_of IN (day_before, week_before)
     JOIN rating_history USING (snapshot_id)
+    JOIN source.methods USING (snapshot_id, model)
+    SEMI JOIN (FROM source.methods JOIN shown USING (snapshot_id)) AS now USING (model, method)
     GROUP BY model, player_id
 )
 SELECT

@@ -1,7 +1,7 @@
 -- Like `player_named`, for a player who must be in the current snapshot.
 CREATE OR REPLACE MACRO player_rated(asked) AS (
     SELECT CASE
-        WHEN player_id IN (SELECT player_id FROM rating_draws) THEN player_id
+        WHEN player_id IN (SELECT player_id FROM current_snapshot JOIN rating_history USING (snapshot_id)) THEN player_id
         ELSE error(concat(
             name, ' has not played in the season being rated. ',
             'For earlier ones, query player_history(', player_id, ').'
@@ -23,7 +23,8 @@ SELECT
     round(unnest(firsts.net)::DOUBLE - unnest(seconds.net)::DOUBLE, 2) AS difference
 FROM pair
 JOIN rating_draws AS firsts ON firsts.player_id = first_id
-JOIN rating_draws AS seconds ON seconds.player_id = second_id AND seconds.model = firsts.model;
+JOIN rating_draws AS seconds ON seconds.player_id = second_id AND seconds.model = firsts.model
+WHERE firsts.snapshot_id = (SELECT snapshot_id FROM current_snapshot);
 
 CREATE OR REPLACE MACRO interval_end(draws, side) AS
 list_sort(draws)[side * greatest((len(draws) + 1) // 40, 1)];

@@ -1,4 +1,4 @@
--- One row per model and player rated in both snapshots: how far he moved, and why.
+-- One row per model and player rated in both snapshots by the same method: how far he moved, and why.
 CREATE OR REPLACE MACRO changes(from_id, to_id) AS TABLE
 WITH pair AS (
     SELECT
@@ -32,13 +32,17 @@ moves AS (
         sqrt(
             (a.scale_from * b.scale_to) ^ 2
                 * (added_exposure + b.spillover * avg(added_exposure) OVER same_model)
-            + (a.retuning * pair.retuning) ^ 2
+            + (a.retuning * pair.retuning) ^ 2 + (b.drift - a.drift) ^ 2
         ) AS noise
     FROM (FROM rating_history WHERE snapshot_id = to_id) AS new
     JOIN (FROM rating_history WHERE snapshot_id = from_id) AS old USING (model, player_id)
     LEFT JOIN (FROM source.move_noise WHERE snapshot_id = from_id) AS a USING (model, player_id)
     LEFT JOIN (FROM source.move_noise WHERE snapshot_id = to_id) AS b USING (model, player_id)
     CROSS JOIN pair
+    WHERE model NOT IN (
+        SELECT model FROM source.methods WHERE snapshot_id IN (from_id, to_id)
+        GROUP BY model HAVING count(DISTINCT method) > 1
+    )
     WINDOW same_model AS (PARTITION BY new.model)
 )
 SELECT

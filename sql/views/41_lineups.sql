@@ -20,10 +20,16 @@ last_snapshots AS (
     SELECT season, arg_max(snapshot_id, as_of) AS snapshot_id FROM standing_snapshots GROUP BY season
 ),
 ratings AS (
-    SELECT season, player_id, net, ((net_high - net_low) / 2) ^ 2 AS squared_half_width
+    SELECT
+        season,
+        player_id,
+        -- The first release's snapshots have another zero.
+        net - sum(net * possessions) OVER everyone / sum(possessions) OVER everyone AS net,
+        ((net_high - net_low) / 2) ^ 2 AS squared_half_width
     FROM rating_history
     JOIN last_snapshots USING (snapshot_id)
     WHERE model = 'rapm'
+    WINDOW everyone AS (PARTITION BY season)
 ),
 expected AS (
     SELECT

@@ -1,14 +1,14 @@
--- Up to four rows for each regular season and team that two players shared.
+-- Up to four rows for each regular season and team that two players shared, over the games of
+-- their time there together.
 CREATE OR REPLACE MACRO with_without(one, another) AS TABLE
 WITH pair AS (
     SELECT player_named(one) AS first_id, player_named(another) AS second_id
 ),
 shared AS (
-    SELECT season, team_id, first_id, second_id
+    SELECT season, team_id, game_id, first_id, second_id
     FROM pair
-    JOIN player_games ON player_id IN (first_id, second_id)
-    JOIN rated_games USING (game_id)
-    GROUP BY season, team_id, first_id, second_id
+    JOIN player_team_games ON player_id IN (first_id, second_id)
+    GROUP BY season, team_id, game_id, first_id, second_id
     HAVING count(DISTINCT player_id) = 2
 ),
 totals AS (
@@ -22,12 +22,15 @@ totals AS (
         net_per_100(
             sum(points_for), sum(offensive_possessions),
             sum(points_against), sum(defensive_possessions)
-        ) AS net
+        ) AS net,
+        net_half_width(sum(offensive_possessions), sum(defensive_possessions)) AS half_width
     FROM team_stints
-    JOIN shared USING (season, team_id)
+    JOIN shared USING (season, team_id, game_id)
     GROUP BY season, team_id, first_on, second_on
 )
-SELECT season, abbreviation AS team, first_on, second_on, minutes, possessions, net
+SELECT
+    season, abbreviation AS team, first_on, second_on, minutes, possessions, net,
+    net - half_width AS low, net + half_width AS high
 FROM totals
 LEFT JOIN teams USING (team_id)
 ORDER BY season DESC, team, first_on DESC, second_on DESC;

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from ratings.demo_league.season import Season
+from ratings.publish.cautions import NEW_METHOD
 from tests.support.feed import FeedServer
 from tests.support.homes import query, ratings, with_basket_taken_away, write_files
 from tests.support.releases import Release
@@ -73,3 +74,20 @@ def test_a_damaged_reply_is_named_and_its_game_stays(home):
     min((home / "private" / "replies").glob("playbyplay_*")).write_bytes(b"\x1f\x8b cut short")
     assert "playbyplay_0022400001.json" in ratings(home, "rebuild", code=3).err
     assert query(home, "SELECT count(*) FROM games WHERE status = 'ok'") == [(6,)]
+
+
+def test_a_new_method_is_no_move_and_other_new_code_hides_none(tmp_path, release):
+    home, days = tmp_path / "home", SEASON.days
+    ratings(home, "import", write_files(tmp_path / "first", SEASON.documents(days[3])))
+    ratings(home, "run", "--offline")
+    release.edit("models/plus_minus/playing_time.py", "[1.3, 0.1]", "[2.3, 0.1]")
+    ratings(home, "import", write_files(tmp_path / "next", SEASON.documents(days[4])))
+    release(home, "run", "--offline")
+    assert query(home, "SELECT DISTINCT model FROM movers(1)") == [("forecast",)]
+    changed = "SELECT DISTINCT model FROM leaderboard WHERE change_day IS NOT NULL"
+    assert query(home, changed) == [("forecast",)]
+    assert NEW_METHOD in (home / "site" / "movers.md").read_text("utf-8")
+
+    ratings(home, "import", write_files(tmp_path / "last", SEASON.documents()))
+    release(home, "run", "--offline")
+    assert len(query(home, "SELECT DISTINCT model FROM movers(1)")) == 2

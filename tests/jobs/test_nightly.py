@@ -63,7 +63,7 @@ def test_opening_night_rates_everyone_who_played_and_claims_little(home):
     [(played,)] = query(home, "SELECT count(DISTINCT player_id) FROM player_games")
     [(rated, ranked, largest, narrowest)] = query(
         home,
-        "SELECT count(*), count(rank), max(abs(net)), min(net_high - net_low) "
+        "SELECT count(*), count(rank), max(abs(plain_net)), min(net_high - net_low) "
         "FROM leaderboard WHERE model = 'rapm'",
     )
     assert rated == played and ranked >= 20
@@ -178,6 +178,30 @@ def test_an_import_with_one_broken_file_loads_nothing(home, tmp_path):
     assert query(home, "SELECT job, outcome FROM runs") == [("import", "failed"), ("run", "ok")]
 
 
+@pytest.mark.parametrize("rated_before", [False, True])
+def test_a_snapshot_yields_when_its_last_game_moves_and_stays_in_the_archive(home, rated_before):
+    plays = [document for document in SEASON.documents(DAYS[5]) if "playbyplay" in document[0]]
+
+    def listed(moved):
+        dates = {f.game_id: f.day for f in SEASON.fixtures[:6]} | moved
+        text = "game_id,game_date\n" + "".join(f"{g},{day}\n" for g, day in dates.items())
+        return [("games.csv", text.encode())]
+
+    real = [(name, data.replace(b'"simulated"', b'"other"')) for name, data in plays]
+    feed(home, real)
+    if rated_before:
+        night(home, listed({}))
+    night(home, listed({SEASON.fixtures[1].game_id: date(2025, 5, 1)}))
+    assert "1 May 2025" in (home / "site" / "leaderboard.md").read_text("utf-8")
+    night(home, listed({}))
+    assert query(home, "SELECT as_of, games FROM current_snapshot") == [(DAYS[5], 6)]
+    assert f"({DAYS[5]}," in (home / "site" / "leaderboard.md").read_text("utf-8")
+    assert "It has been replaced" in (home / "site/archive/2025-05-01-v1.html").read_text("utf-8")
+    [(a,), (b,)] = query(home, "SELECT player_id FROM leaderboard LIMIT 2")
+    assert "Chance that" in ratings(home, "compare", a, b).out
+    assert query(home, "SELECT count(*) FROM snapshots") == [(2,)]
+
+
 def test_rebuilding_restores_derived_tables_from_stored_events(home):
     night(home, SEASON.documents(DAYS[2]))
     before = query(home, "FROM stints ORDER BY ALL")
@@ -206,7 +230,7 @@ def test_a_real_season_agrees_with_independent_figures(real_home, real_data):
     ]
     [(players, correlation)] = query(
         real_home,
-        "SELECT count(*), corr(net, theirs.RAPM) FROM leaderboard "
+        "SELECT count(*), corr(plain_net, theirs.RAPM) FROM leaderboard "
         "JOIN read_csv(?) AS theirs USING (player_id) WHERE model = 'rapm'",
         str(real_data / "reference" / "rapm_2024-25.csv"),
     )

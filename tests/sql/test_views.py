@@ -41,13 +41,13 @@ def sides(demo_home):
     rows = query(
         demo_home,
         "SELECT home_team_id, home_players, home_possessions, stints.home_points, "
-        "away_team_id, away_players, away_possessions, stints.away_points "
+        "away_team_id, away_players, away_possessions, stints.away_points, game_date "
         "FROM stints JOIN games USING (game_id) WHERE season = '2024-25'",
     )
     return [
-        (us[0], us[1], Counter(own=us[2], scored=us[3], theirs=them[2], allowed=them[3]))
+        (us[0], us[1], Counter(own=us[2], scored=us[3], theirs=them[2], allowed=them[3]), row[8])
         for row in rows
-        for us, them in ((row[:4], row[4:]), (row[4:], row[:4]))
+        for us, them in ((row[:4], row[4:8]), (row[4:8], row[:4]))
     ]
 
 
@@ -55,9 +55,23 @@ def net(totals):
     return 100 * (totals["scored"] / totals["own"] - totals["allowed"] / totals["theirs"])
 
 
+def while_there(sides, *players):
+    """A team's stints from the first game to the last for which it had all these players."""
+    days = defaultdict(list)
+    for team, five, _, day in sides:
+        for player in five:
+            days[team, player].append(day)
+    ends = {key: (min(played), max(played)) for key, played in days.items()}
+    return [
+        s
+        for s in sides
+        if all((s[0], p) in ends and ends[s[0], p][0] <= s[3] <= ends[s[0], p][1] for p in players)
+    ]
+
+
 def totals_by(sides, key):
     totals = defaultdict(Counter)
-    for team, players, counts in sides:
+    for team, players, counts, _ in sides:
         totals[key(team, players)].update(counts)
     return totals
 
@@ -82,9 +96,9 @@ def test_on_off_and_with_without_split_the_teams_stints(demo_home, sides, teamma
         "SELECT team_id, on_net, off_net FROM on_off WHERE season = '2024-25' AND player_id = ?",
         one,
     ):
-        split = totals_by(sides, lambda t, p: (t, one in p))
+        split = totals_by(while_there(sides, one), lambda t, p: (t, one in p))
         assert (on, off) == pytest.approx((net(split[team, True]), net(split[team, False])))
-    split = totals_by(sides, lambda t, p: (t, one in p, another in p))
+    split = totals_by(while_there(sides, one, another), lambda t, p: (t, one in p, another in p))
     rows = query(
         demo_home,
         "SELECT team_id, first_on, second_on, net FROM with_without(?, ?) "

@@ -12,11 +12,12 @@ import pytest
 from ratings import read_database
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.settings import read_settings
+from ratings.publish.cautions import NEW_METHOD
 from ratings.resources import SQL
 from tests.support.feed import FeedServer
 from tests.support.homes import query, ratings
 from tests.support.manual import blocks, follow_page
-from tests.support.site import numbers, read
+from tests.support.site import read
 from tests.support.smtp import MailServer, text_of
 from tests.upgrade.make_home import LAST_DAY, READERS, SEASON
 
@@ -108,8 +109,8 @@ def test_every_address_answers_and_archived_numbers_stay(home, release):
     assert len(pages) > 80
     assert [page for page in pages if not (home / "site" / page).is_file()] == []
     for page in old.glob("archive/*-v*.html"):
-        now = [numbers(" ".join(row)) for row in read(home / "site/archive" / page.name).rows]
-        assert all(numbers(" ".join(row)) in now for row in read(page).rows)
+        now = read(home / "site/archive" / page.name).rows
+        assert all(any(new[: len(row)] == row for new in now) for row in read(page).rows)
 
 
 def test_the_feed_is_not_asked_again_and_readers_get_only_the_next_report(home):
@@ -124,6 +125,7 @@ def test_the_feed_is_not_asked_again_and_readers_get_only_the_next_report(home):
         reports = mail.take()
     assert [report["To"] for report in reports] == ["ann@example.org", "bo@example.org"]
     assert all("1 November 2024" in text_of(report) for report in reports)
+    assert all(NEW_METHOD in text_of(report) for report in reports)
 
 
 def test_kept_replies_fill_another_home(home, tmp_path):

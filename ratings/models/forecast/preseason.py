@@ -6,7 +6,7 @@ import polars as pl
 
 from ...history import History, Players
 from ...league import seasons_before, start_year
-from ..plus_minus.design import Floats
+from ..plus_minus.summary import centred
 from ..plus_minus.threads import one_thread
 from .coefficients import choose, scaled, shipped
 from .evidence import Evidence
@@ -64,12 +64,6 @@ def opening_ratings(preseason: Preseason, players: Players, season: str) -> pl.D
     )
     evidence = preseason.evidence.including(newcomers["player_id"])
     effects = scaled(evidence.prior(players, season) + evidence.adjustment, preseason.coefficients)
-    net = centred(effects, evidence.totals["possessions"].to_numpy()).sum(axis=0)
+    net = centred(effects.sum(axis=0), evidence.totals["possessions"].to_numpy())
     table = pl.DataFrame({"nba_id": evidence.players, "rating": net.round(4)})
     return table.select(pl.lit(season).alias("season"), pl.all())
-
-
-def centred(effects: Floats, possessions: Floats) -> Floats:
-    """Sides × players, moved so that the player on an average possession rates zero."""
-    level: Floats = effects @ possessions / max(possessions.sum(), 1)
-    return effects - level[:, None]

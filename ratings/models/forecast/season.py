@@ -10,18 +10,18 @@ from ..games import UNRATED
 from ..plus_minus.bootstrap import draw_effects
 from ..plus_minus.design import Floats
 from ..plus_minus.ridge import Draws, Ridge
-from ..plus_minus.summary import Rated, summarise
+from ..plus_minus.summary import Rated, centred, summarise
 from ..plus_minus.threads import one_thread
 from .coefficients import scaled, weigh
-from .preseason import Preseason, centred
+from .preseason import Preseason
 
 # A true effect lies about SPREAD / √penalty from its prior. In theory both would be the noise of a
 # possession, 115. These were set on 2018-19 to 2022-23; `benchmarks.forecast` checks them.
 SPREADS = np.array([[150.0], [90.0]])
 
 POINTS_PER_WIN = 34.75  # wins against point difference, over the teams of 2016-17 to 2024-25
-# Early in a season, the average player is partly that of earlier ones.
-EARLIER_WEIGHT = 0.02
+# Until every team has played a few games, the average possession is partly that of earlier seasons.
+EARLIER_WEIGHT, EARLIER_UNTIL_GAMES = 0.02, 100
 # A player list may leave out this share of the season's minutes before the site says so.
 UNLISTED_SHARE = 0.05
 
@@ -46,8 +46,9 @@ class Forecast:
         """The true effects, offence then defence: the fit's errors, about the forecast."""
         spreads = SPREADS / np.sqrt(self.fit.penalty.reshape(2, -1))
         draws = draw_effects(self.fit, spreads.ravel(), count, seed)
-        draws += (self.effects.ravel() - self.fit.effects).astype(np.float32)[:, None]
-        return draws
+        errors = draws - self.fit.effects.astype(np.float32)[:, None]
+        errors = centred(errors, self.fit.design.possessions)
+        return errors + self.effects.astype(np.float32).reshape(-1, 1)
 
 
 def forecast(history: History, preseason: Preseason) -> Forecast:
@@ -57,8 +58,12 @@ def forecast(history: History, preseason: Preseason) -> Forecast:
     rows = evidence.rows(fit.design.players)
     terms = evidence.prior(history.players, season), evidence.adjustment
     earlier = evidence.totals["earlier_possessions"].to_numpy()
-    weights = evidence.totals["possessions"].to_numpy() - (1 - EARLIER_WEIGHT) * earlier
-    prior, adjustment = (centred(scaled(part, coefficients), weights)[:, rows] for part in terms)
+    share = EARLIER_WEIGHT * max(1 - history.games.height / EARLIER_UNTIL_GAMES, 0)
+    weights = evidence.totals["possessions"].to_numpy() - (1 - share) * earlier
+    prior, adjustment = (
+        centred(scaled(part, coefficients).ravel(), weights).reshape(2, -1)[:, rows]
+        for part in terms
+    )
     fitted = weigh(np.add(*terms), coefficients)[:, rows]
     return Forecast(prior, adjustment, replace(fit, effects=fitted.ravel()))
 

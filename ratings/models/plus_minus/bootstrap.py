@@ -19,17 +19,21 @@ MOST_BUNDLES = 5_000
 
 def draw_effects(fit: Ridge, spread: float | Floats, count: int, seed: int) -> Draws:
     """Columns × draws, when each true effect lies about its prior with deviation `spread`."""
-    rng = np.random.default_rng(seed)
-    deviations = rng.standard_normal((len(fit.effects), count), dtype=np.float32)
+    rng, half = np.random.default_rng(seed), (count + 1) // 2
+    deviations = rng.standard_normal((len(fit.effects), half), dtype=np.float32)
     deviations *= np.asarray(spread, dtype=np.float32).reshape(-1, 1)
-    return refit(fit, resampled_gradients(fit, count, rng), deviations)
+    errors = ridge_errors(fit, resampled_gradients(fit, half, rng), deviations)
+    return fit.effects.astype(np.float32)[:, None] + mirrored(errors, count)
 
 
-def refit(fit: Ridge, gradients: Draws, deviations: Draws) -> Draws:
-    """The effects after each column of `pulls`, with the prior moved by that of `departures`."""
-    draws = fit.solve(gradients + fit.penalty.astype(np.float32)[:, None] * deviations)
-    draws += fit.effects.astype(np.float32)[:, None]
-    return draws
+def ridge_errors(fit: Ridge, gradients: Draws, deviations: Draws) -> Draws:
+    """A⁻¹(gradient − Λ × deviation), for each column of both."""
+    return fit.solve(gradients - fit.penalty.astype(np.float32)[:, None] * deviations)
+
+
+def mirrored(errors: Draws, count: int) -> Draws:
+    """Each error with both signs, so that no pair's odds go against their order by chance."""
+    return np.hstack([errors, -errors])[:, :count]
 
 
 def resampled_gradients(fit: Ridge, count: int, rng: np.random.Generator) -> Draws:

@@ -49,6 +49,12 @@ class Design:
         exposure: Floats = abs(self.matrix).T @ self.weights
         return exposure
 
+    @property
+    def possessions(self) -> Floats:
+        """Each player's weight, over both sides."""
+        possessions: Floats = self.exposure.reshape(self.sides, -1).mean(axis=0)
+        return possessions
+
     def scaled(self, factors: Floats) -> Self:
         """The design in which each row counts `factors` times."""
         return replace(self, weights=self.weights * factors, totals=self.totals * factors)

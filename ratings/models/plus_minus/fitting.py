@@ -1,6 +1,6 @@
 """Every regression model behind one call, for any table of stints."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from numbers import Integral, Real
 from typing import Any, Literal, get_args
@@ -15,23 +15,25 @@ from .elastic_net import elastic_path, tune_elastic_net
 from .equations import Sums
 from .least_squares import fit_least_squares
 from .on_off import time_on_court
-from .population import draw_truth
+from .playing_time import toward_line, with_slopes
 from .resampling import resampled_fits, resampled_ridges
 from .results import Fit
 from .ridge import Draws, fit_ridge
 from .stints import checked, with_names
-from .summary import net_of, rating_columns
+from .summary import centred, net_of, plain_columns, rating_columns
 from .threads import one_thread
+from .truth import draw_truth
 from .tuning import DEFAULT_PENALTY, FOLDS, cross_validate
 
 Model = Literal["ridge", "lasso", "elastic-net", "apm"]
 Form = Literal["offense-defense", "signed"]
 Intervals = Literal["published", "sampling", "none"]
+Toward = Literal["playing-time", "zero"]
 
 BASELINE_MINUTES = 250
 DEFAULT_MIX = 0.5
 FEWEST_POSSESSIONS = 2_000  # about 20 games. With fewer, cross-validation picks λ at random.
-CHOICES = {"model": get_args(Model), "form": get_args(Form), "intervals": get_args(Intervals)}
+CHOICES = {"model": Model, "form": Form, "prior": Toward, "intervals": Intervals}
 LIMITS = {
     "penalty": (0.01, 1e12),
     "mix": (0, 1),
@@ -49,6 +51,7 @@ class _Solved:
     effects: Floats
     home_advantage: float
     draws: Draws | None
+    plain: pl.DataFrame = field(default_factory=pl.DataFrame)
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,7 @@ def fit(
     players: pl.DataFrame | None = None,
     form: Form = "offense-defense",
     weighted: bool = True,
+    prior: Toward | None = None,
     penalty: float | None = None,
     mix: float | None = None,
     baseline_minutes: float | None = None,
@@ -83,6 +87,8 @@ def fit(
     players: `player_id` and `name`, to put names in the table.
     form: offense and defense apart, or one `signed` rating for each player.
     weighted: by possessions; otherwise every stint counts alike.
+    prior: what ridge shrinks toward. `playing-time` is the published model, whose zero is the
+        player on an average possession. `zero` is the textbook's, and the signed form's default.
     penalty: λ; by default, the best in cross-validation over `folds` (10) folds of whole games.
         Ridge on very little data takes the NBA's usual λ instead, unless `folds` is given.
     mix: the elastic net's share of lasso, 0.5 by default.
@@ -93,16 +99,20 @@ def fit(
     """
     _check_options(locals())
     share = {"lasso": 1.0, "elastic-net": DEFAULT_MIX if mix is None else mix}.get(model, 0.0)
-    draw_options = _DrawOptions(intervals or ("none" if share else "published"), draws, seed)
+    options = _DrawOptions(intervals or ("none" if share else "published"), draws, seed)
     for misplaced, complaint in (
         (penalty is not None and model == "apm", "apm has no penalty"),
+        (prior == "playing-time" and model != "ridge", "Only ridge can shrink toward playing time"),
         (mix is not None and model != "elastic-net", "Only elastic-net has a mix"),
         (baseline_minutes is not None and model != "apm", "Only apm has a baseline"),
-        (share and draw_options.intervals == "published", f"{model} has only sampling intervals"),
+        (share and options.intervals == "published", f"{model} has only sampling intervals"),
     ):
         if misplaced:
             raise RatingsError(f"{complaint}.")
 
+    if model == "ridge":
+        prior = prior or ("zero" if form == "signed" else "playing-time")
+    to_line = prior == "playing-time"
     stints = checked(stints)
     design = (signed if form == "signed" else offense_defense)(stints, weighted)
     table = with_names(time_on_court(stints), players)
@@ -121,19 +131,20 @@ def fit(
 
     tuning = None
     if model == "apm":
-        solved = _least_squares(design, table, draw_options)
+        solved = _least_squares(design, table, options)
     else:
         if penalty is None and not (share or folds):
             penalty = _untuned_penalty(stints, design)
         if penalty is None:
             tune = partial(tune_elastic_net, mix=share) if share else cross_validate
-            tuning = tune(design, seed, folds or FOLDS)
+            tuning = tune(with_slopes(design) if to_line else design, seed, folds or FOLDS)
             penalty = tuning.penalty
-        solved = (
-            _net(design, penalty, share, draw_options)
-            if share
-            else _ridge(design, penalty, draw_options)
-        )
+        if share:
+            solved = _elastic_net(design, penalty, share, options)
+        else:
+            solved = _ridge(
+                design, penalty, table["possessions"].to_numpy() if to_line else None, options
+            )
 
     ratings = rating_columns(solved.effects, qualified, solved.draws)
     # The baseline is zero by assumption, which is no interval.
@@ -142,10 +153,10 @@ def fit(
     if solved.draws is not None:
         ids = design.players.cast(pl.String).to_list()
         drawn = pl.DataFrame(net_of(solved.draws, len(ids)), ids, orient="col")
-    table = table.hstack(ratings).sort(
+    table = table.with_columns(*ratings, *solved.plain).sort(
         "rank", "net", "player_id", descending=[False, True, False], nulls_last=True
     )
-    return Fit(table, solved.home_advantage, penalty, tuning, draw_options.intervals, drawn)
+    return Fit(table, solved.home_advantage, penalty, tuning, options.intervals, drawn, prior)
 
 
 def _untuned_penalty(stints: pl.DataFrame, design: Design) -> float | None:
@@ -156,40 +167,49 @@ def _untuned_penalty(stints: pl.DataFrame, design: Design) -> float | None:
     return float(DEFAULT_PENALTY * design.weights.mean() / possessions)
 
 
-def _ridge(design: Design, penalty: float, draw_options: _DrawOptions) -> _Solved:
-    ridge = fit_ridge(design, penalty)
-    draw = {"published": draw_truth, "sampling": resampled_ridges}.get(draw_options.intervals)
-    draws = draw(ridge, draw_options.count, draw_options.seed) if draw else None
-    return _Solved(ridge.effects, float(ridge.equations.terms(ridge.effects)[-1]), draws)
+def _ridge(
+    design: Design, penalty: float, possessions: Floats | None, options: _DrawOptions
+) -> _Solved:
+    """Toward playing time if given each player's `possessions`, and otherwise toward zero."""
+    plain = fit_ridge(design, penalty)
+    ridge, line = (plain, None) if possessions is None else toward_line(plain)
+    draws = None
+    if options.intervals == "published":
+        draws = draw_truth(ridge, line, options.count, options.seed)
+    elif options.intervals == "sampling":
+        draws = resampled_ridges(ridge, options.count, options.seed)
+    home = float(ridge.equations.terms(ridge.effects)[-1])
+    if possessions is None:
+        return _Solved(ridge.effects, home, draws)
+    draws = None if draws is None else centred(draws, possessions)
+    return _Solved(
+        centred(ridge.effects, possessions), home, draws, plain_columns(plain.effects, possessions)
+    )
 
 
-def _net(design: Design, penalty: float, mix: float, draw_options: _DrawOptions) -> _Solved:
+def _elastic_net(design: Design, penalty: float, mix: float, options: _DrawOptions) -> _Solved:
     def refit(resample: Design) -> Floats:
         return elastic_path(Sums.of(resample).equations(), np.array([penalty]), mix)[:, 0]
 
     equations = Sums.of(design).equations()
     effects = elastic_path(equations, np.array([penalty]), mix, exact=True)[:, 0]
     draws = None
-    if draw_options.intervals == "sampling":
-        draws = resampled_fits(design, refit, draw_options.count, draw_options.seed)
+    if options.intervals == "sampling":
+        draws = resampled_fits(design, refit, options.count, options.seed)
     return _Solved(effects, float(equations.terms(effects)[-1]), draws)
 
 
-def _least_squares(design: Design, table: pl.DataFrame, draw_options: _DrawOptions) -> _Solved:
+def _least_squares(design: Design, table: pl.DataFrame, options: _DrawOptions) -> _Solved:
     """With nobody in the baseline, zero is the average player."""
     rated, has_baseline = ~table["baseline"].to_numpy(), table["baseline"].any()
     if not has_baseline:
         rated[table["minutes"].arg_max()] = False
     solved = fit_least_squares(design.among(rated), table["name"].filter(rated))
     columns = [solved.effects[:, None]]
-    if draw_options.intervals == "published":
-        columns.append(
-            draw_effects(solved, 0.0, draw_options.count, draw_options.seed).astype(float)
-        )
-    elif draw_options.intervals == "sampling":
-        columns.append(
-            resampled_ridges(solved, draw_options.count, draw_options.seed).astype(float)
-        )
+    if options.intervals == "published":
+        columns.append(draw_effects(solved, 0.0, options.count, options.seed).astype(float))
+    elif options.intervals == "sampling":
+        columns.append(resampled_ridges(solved, options.count, options.seed).astype(float))
     found = np.hstack(columns)
     everyone = np.zeros((design.sides, len(rated), found.shape[1]))
     everyone[:, rated] = found.reshape(design.sides, -1, found.shape[1])
@@ -201,12 +221,15 @@ def _least_squares(design: Design, table: pl.DataFrame, draw_options: _DrawOptio
 
 
 def _check_options(given: dict[str, Any]) -> None:
-    for name, choices in CHOICES.items():
-        if (value := given[name]) not in choices and (name, value) != ("intervals", None):
-            raise RatingsError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+    for name, kind in CHOICES.items():
+        if (value := given[name]) not in (
+            *get_args(kind),
+            *[None] * (name in ("prior", "intervals")),
+        ):
+            raise RatingsError(f"{name} must be one of {', '.join(get_args(kind))}, not {value!r}.")
     for name, (low, high) in LIMITS.items():
         value, whole = given[name], name in WHOLE_NUMBERS
         number: type = Integral if whole else Real
         if value is not None and not (isinstance(value, number) and low <= given[name] <= high):
-            kind = "a whole number" if whole else "a number"
-            raise RatingsError(f"{name} must be {kind} from {low:,g} to {high:,g}, not {value!r}.")
+            noun = "a whole number" if whole else "a number"
+            raise RatingsError(f"{name} must be {noun} from {low:,g} to {high:,g}, not {value!r}.")

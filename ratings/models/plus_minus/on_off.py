@@ -2,44 +2,78 @@
 
 import polars as pl
 
+from ..confidence import Z_95
 from .design import PER
 from .stints import SIDES, FitStints, checked, with_names
 
 # The NBA's pace, about 99 possessions in 48 minutes, stands in where stints have no `seconds`.
 SECONDS_PER_POSSESSION = 29.0
+POINTS_SD = 1.18  # of one possession; the macro `net_half_width` repeats it
 SUMS = ["scored", "allowed", "attacks", "defenses"]
 
 
 def on_off(stints: pl.DataFrame, players: pl.DataFrame | None = None) -> pl.DataFrame:
     """Each player's raw `plus_minus`, and his team's net rating with and without him.
 
-    Off court is the rest of each season of each team that he played for. Where the stints name
-    no teams, it is the rest of the games that he played in. A rating with no possessions behind
+    Off court is the rest of his time with each team, from his first game for it to his last. With
+    no `game_date`, that is its whole season unless he changed teams, and then the games that he
+    played in, as it is for everyone when the stints name no teams.
+    `low` and `high` are the 95% interval of the `difference`. A rating with no possessions behind
     it is null. `players` (`player_id`, `name`) adds names.
     """
     stints = checked(stints)
-    sides = _sides(stints)
-    team = ["game_id", "side"]
+    sides, team_game = _sides(stints), ["game_id", "side"]
+    games = sides.group_by(team_game).agg(
+        pl.col("^(season|game_date|team_id)$").first(), pl.col(SUMS).sum().name.prefix("team_")
+    )
+    lines = sides.explode("player_id").group_by("player_id", *team_game).agg(pl.col(SUMS).sum())
+    his_games = lines.join(games, on=team_game)
     if "home_team_id" in stints.columns:
-        team = ["team_id", *(["season"] if "season" in stints.columns else [])]
-    whole_teams = sides.group_by(team).agg(pl.col(SUMS).sum().name.prefix("team_"))
+        his_games = _with_team(his_games, games).join(
+            lines, on=["player_id", *team_game], how="left"
+        )
+    difference, luck = pl.col("on_net") - pl.col("off_net"), pl.col("luck")
     ratings = (
-        sides.explode("player_id")
-        .group_by("player_id", *team)
-        .agg(pl.col(SUMS).sum())
-        .join(whole_teams, on=team)
-        .with_columns((pl.col(f"team_{name}") - pl.col(name)).alias(f"off_{name}") for name in SUMS)
-        .group_by("player_id")
-        .agg(
-            plus_minus=(pl.col("scored") - pl.col("allowed")).sum(),
+        his_games.group_by("player_id")
+        .agg(pl.col(*SUMS, *(f"team_{name}" for name in SUMS)).sum().round(6))
+        .with_columns((pl.col(f"team_{n}") - pl.col(n)).round(6).alias(f"off_{n}") for n in SUMS)
+        .select(
+            "player_id",
+            plus_minus=pl.col("scored") - pl.col("allowed"),
             on_net=_net_rating(""),
             off_net=_net_rating("off_"),
+            off_possessions=(pl.col("off_attacks") + pl.col("off_defenses")) / 2,
+            luck=Z_95
+            * PER
+            * POINTS_SD
+            * pl.sum_horizontal(1 / pl.col("^(off_)?(attacks|defenses)$")).sqrt(),
         )
-        .with_columns(difference=pl.col("on_net") - pl.col("off_net"))
+        .with_columns(difference=difference, low=difference - luck, high=difference + luck)
+        .drop("luck")
         .collect()
     )
     table = time_on_court(stints).join(ratings, on="player_id")
     return with_names(table, players).sort("plus_minus", "player_id", descending=[True, False])
+
+
+def _with_team(played: pl.LazyFrame, games: pl.LazyFrame) -> pl.LazyFrame:
+    """Each player's rows of `games` during his time with each team."""
+    columns = games.collect_schema().names()
+    season = ["season"] if "season" in columns else []
+    his_team = ["player_id", "team_id", *season]
+    if "game_date" not in columns:
+        traded = pl.col("team_id").n_unique().over("player_id", *season) > 1
+        stayed = played.filter(~traded).select(his_team).unique().join(games, on=his_team[1:])
+        return pl.concat(
+            each.select("player_id", *columns) for each in (stayed, played.filter(traded))
+        )
+    return (
+        played.sort("player_id", "game_date")
+        .group_by(*his_team, spell=pl.struct(his_team).rle_id())
+        .agg(first=pl.min("game_date"), last=pl.max("game_date"))
+        .join(games, on=his_team[1:])
+        .filter(pl.col("game_date").is_between("first", "last"))
+    )
 
 
 def time_on_court(stints: FitStints) -> pl.DataFrame:
@@ -62,7 +96,7 @@ def _sides(stints: pl.DataFrame) -> pl.LazyFrame:
     paced = SECONDS_PER_POSSESSION * (pl.col("home_possessions") + pl.col("away_possessions")) / 2
     return pl.concat(
         stints.lazy().select(
-            pl.col("^(game_id|season)$"),
+            pl.col("^(game_id|season|game_date)$"),
             pl.col(f"^{side}_team_id$").alias("team_id"),
             side=pl.lit(side),
             player_id=f"{side}_players",
@@ -77,5 +111,5 @@ def _sides(stints: pl.DataFrame) -> pl.LazyFrame:
 
 
 def _net_rating(prefix: str) -> pl.Expr:
-    scored, allowed, attacks, defenses = (pl.col(prefix + name).sum().round(6) for name in SUMS)
+    scored, allowed, attacks, defenses = (pl.col(prefix + name) for name in SUMS)
     return pl.when(attacks > 0, defenses > 0).then(PER * (scored / attacks - allowed / defenses))

@@ -1,16 +1,18 @@
-"""The published RAPM: offense and defense in one season, weighted by possessions."""
+"""The published RAPM: one season's offense and defense, shrunk toward a line in playing time."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 import polars as pl
 
 from ...history import Games, History, Stints
 from .design import offense_defense
-from .population import draw_truth
+from .playing_time import toward_line, with_slopes
 from .ridge import Ridge, fit_ridge
 from .stints import in_order
-from .summary import Rated, net_of, summarise
+from .summary import Rated, centred, net_of, plain_columns, summarise
 from .threads import one_thread
+from .truth import draw_truth
 from .tuning import Tuning, cross_validate
 
 # λ is tuned weekly on the last season's worth of games. With too few, the default is better.
@@ -21,16 +23,21 @@ WINDOW_GAMES, MIN_GAMES = 1230, 300
 @one_thread()
 def rate(history: History, penalty: float, draws: int, seed: int) -> Rated:
     """Rate everyone who played in `history`, which is one regular season to date."""
-    fit = _fit(history, penalty)
-    return summarise(history, fit.design.players, fit.effects, draw_truth(fit, draws, seed))
+    plain = _plain_fit(history, penalty)
+    fit, line = toward_line(plain)
+    players, weights = fit.design.players, fit.design.possessions
+    drawn = centred(draw_truth(fit, line, draws, seed), weights)
+    rated = summarise(history, players, centred(fit.effects, weights), drawn)
+    textbook = plain_columns(plain.effects, weights).with_columns(players)
+    return replace(rated, table=rated.table.join(textbook, on="player_id", maintain_order="left"))
 
 
 @one_thread()
 def net_ratings(history: History, penalty: float) -> pl.DataFrame:
     """The same estimates without their intervals: `player_id` and `net`."""
-    fit = _fit(history, penalty)
-    players = fit.design.players
-    return players.to_frame().with_columns(net=net_of(fit.effects, len(players)))
+    fit, _ = toward_line(_plain_fit(history, penalty))
+    players, effects = fit.design.players, centred(fit.effects, fit.design.possessions)
+    return players.to_frame().with_columns(net=net_of(effects, len(players)))
 
 
 def tuning_window(games: Games, day: date) -> Games:
@@ -40,9 +47,9 @@ def tuning_window(games: Games, day: date) -> Games:
 
 
 def tune(stints: Stints, seed: int) -> Tuning:
-    return cross_validate(offense_defense(in_order(stints)), seed)
+    return cross_validate(with_slopes(offense_defense(in_order(stints))), seed)
 
 
-def _fit(history: History, penalty: float) -> Ridge:
+def _plain_fit(history: History, penalty: float) -> Ridge:
     everyone = history.player_games["player_id"]
     return fit_ridge(offense_defense(in_order(history.stints), players=everyone), penalty)

@@ -36,6 +36,7 @@ class Fit:
     tuning: Tuning | None  # None unless the penalty was cross-validated
     intervals: str  # "published", "sampling" or "none"
     draws: pl.DataFrame
+    prior: str | None  # ridge's: "playing-time" or "zero"
 
     def statistic(self, expression: pl.Expr) -> Statistic:
         """Any row-wise expression over the columns of `draws`."""

@@ -35,11 +35,11 @@ def checked(stints: pl.DataFrame, lines: pl.Series | None = None) -> FitStints:
         raise RatingsError("There are no stints to fit.")
     if stints.height > MAX_STINTS:
         raise RatingsError(f"There are {stints.height:,} stints; the limit is {MAX_STINTS:,}.")
-    game, seconds, teams, season = (
+    game, seconds, teams, season, day = (
         names if all(name in stints.columns and stints[name].count() for name in names) else []
-        for names in (["game_id"], ["seconds"], TEAMS, ["season"])
+        for names in (["game_id"], ["seconds"], TEAMS, ["season"], ["game_date"])
     )
-    columns = game + COUNTS + seconds + LINEUPS + teams + season
+    columns = game + COUNTS + seconds + LINEUPS + teams + season + day
     stints = _typed(stints.select(columns), COUNTS + seconds)
     for complaint, faulty in _faults(stints, COUNTS + seconds):
         if len(rows := faulty.arg_true()):

@@ -70,7 +70,7 @@ def qualifying_minutes(history: History) -> float:
 def rating_columns(
     effects: Floats, qualified: NDArray[np.bool_], draws: Draws | None = None
 ) -> pl.DataFrame:
-    """Ratings and ranks, with their intervals when there are draws. Intervals hold the estimate."""
+    """Ratings and ranks, with their intervals when there are draws."""
     players = len(qualified)
     parts = {"net": net_of(effects, players)}
     if len(effects) > players:
@@ -79,12 +79,29 @@ def rating_columns(
     if draws is not None:
         net = net_of(draws, players)
         drawn = {"net": net, "offense": draws[:players], "defense": draws[players:]}
-        for name, estimate in list(parts.items()):
-            parts[f"{name}_low"], parts[f"{name}_high"] = _holding(drawn[name], estimate)
-        places["rank_low"], places["rank_high"] = _holding(ranks(net[qualified]), places["rank"])
+        for name in list(parts):
+            parts[f"{name}_low"], parts[f"{name}_high"] = interval(drawn[name])
+        places["rank_low"], places["rank_high"] = interval(ranks(net[qualified]))
     ranked = pl.DataFrame(places).cast(pl.Int16)
     position = pl.Series(qualified.cumsum() - 1).set(pl.Series(~qualified), None)
     return pl.DataFrame(parts).hstack(ranked.select(pl.all().gather(position)))
+
+
+def centred(effects: NDArray[Number], possessions: Floats) -> NDArray[Number]:
+    """Each side's effects, or draws, less those of the player on an average possession."""
+    if not effects.size:
+        return effects
+    by_side = effects.reshape(-1, len(possessions), effects[0].size)
+    shares = (possessions / max(possessions.sum(), 1e-9)).astype(effects.dtype)
+    moved: NDArray[Number] = (by_side - (shares @ by_side)[:, None]).reshape(effects.shape)
+    return moved
+
+
+def plain_columns(effects: Floats, possessions: Floats) -> pl.DataFrame:
+    """The ratings of a fit toward zero, to stand beside those of a fit toward playing time."""
+    everyone = np.ones(len(possessions), dtype=bool)
+    ratings = rating_columns(centred(effects, possessions), everyone).drop("rank")
+    return ratings.select(pl.all().name.prefix("plain_"))
 
 
 def net_of(effects: NDArray[Number], players: int) -> NDArray[Number]:
@@ -102,8 +119,3 @@ def ranks(values: NDArray[Number]) -> NDArray[np.int32]:
     places = np.empty(order.shape, dtype=np.int32)
     np.put_along_axis(places, order, shared, axis=-1)
     return places.T
-
-
-def _holding(draws: NDArray[Any], estimate: NDArray[Number]) -> tuple[NDArray[Number], ...]:
-    low, high = interval(draws)
-    return np.minimum(low, estimate), np.maximum(high, estimate)

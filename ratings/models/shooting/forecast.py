@@ -60,15 +60,19 @@ def plain(stat: str) -> Weights:
     return {"decay": 0.5, "padding": mean * (1 - mean) / variance, "spread": 1.0}
 
 
-def describe(records: Records, priors: Mapping[str, Prior]) -> pl.DataFrame:
-    """One day's `records` with the league's means and the forecast's terms."""
+def describe(
+    records: Records, priors: Mapping[str, Prior], league: Records | None = None
+) -> pl.DataFrame:
+    """One day's `records` with the forecast's terms, relative to `league` or to themselves."""
+    league = records if league is None else league
     records = records.with_columns(pl.lit(priors[s].mean).alias(f"{s}_mean") for s in STATS)
     terms: dict[str, pl.Expr | Floats] = {}
     for name, (count, per, padding) in _RATES.items():
         own, base = records[count].to_numpy(), records[per].to_numpy()
         past, past_base = records[f"past_{count}"].to_numpy(), records[f"past_{per}"].to_numpy()
         # Where nobody has the count, as when a source lacks distances, everyone is average.
-        scale, known = base.sum() / max(own.sum(), 1), own.any()
+        total = league[count].to_numpy().sum()
+        scale, known = league[per].to_numpy().sum() / max(total, 1), total > 0
         usual = ((own + past) * scale + padding) / (base + past_base + padding)
         terms[f"prior_{name}"] = known * (np.sqrt(usual) - 1)
         if name in _CHANGING:

@@ -100,6 +100,13 @@ def records(lines: PlayerGames, past: PastRecords, players: Players, day: date) 
     )
 
 
+def before_span(known: Records, lines: PlayerGames, in_span: pl.Expr) -> Records:
+    """`known` with only the `COUNTS` of each player's games that are not `in_span`."""
+    games = _counted(lines.sort("player_id", "game_date", "game_id")).group_by("player_id")
+    earlier = games.agg(_ordered_sum(pl.col(COUNTS) * ~in_span))
+    return known.drop(COUNTS).join(earlier, on="player_id", maintain_order="left")
+
+
 def less_missing_games(known: pl.DataFrame, history: History) -> pl.DataFrame:
     """`known` with fewer `games_left` for teams whose finished games have no lines."""
     unseen = history.left_out.join(history.player_games, on="game_id", how="anti")

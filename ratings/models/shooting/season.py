@@ -7,11 +7,18 @@ import polars as pl
 
 from ...errors import RatingsError
 from ...history import History
-from . import forecast, league, projection, training
+from . import forecast, league, projection, streaks, training
 from .normal import Floats, interval, shrunk_percentage
-from .records import PastRecords, earlier_lines, less_missing_games, past_records, records
+from .records import (
+    PastRecords,
+    before_span,
+    earlier_lines,
+    less_missing_games,
+    past_records,
+    records,
+)
 from .shrinkage import Prior
-from .spans import STATS, span_totals
+from .spans import SpanTotals, in_span, span_totals
 
 
 @dataclass(frozen=True)
@@ -80,34 +87,48 @@ def _rate(history: History, earlier: ShootingPriors, as_of: date) -> Shooting:
     before = earlier.parameters.priors
     now, share = league.season_priors(lines, before), league.earlier_share(lines)
     spans = span_totals(lines, as_of).partition_by("stat", "span", as_dict=True)
-    estimates, priors, projections = [], [], []
-
-    for (stat, span), totals in spans.items():
-        # A short span cannot tell talent from luck, so every span takes the season's τ².
-        prior = Prior(league.padded_mean(totals, before[stat].mean, share), now[stat].variance)
-        made, attempts = totals["made"].to_numpy(), totals["attempts"].to_numpy()
-        estimates.append(_estimates(totals, *shrunk_percentage(made, attempts, *prior)))
-        priors.append((stat, span, *prior))
-
     known = less_missing_games(records(lines, earlier.past, history.players, as_of), history)
     described = forecast.describe(known, now)
-    for stat in STATS:
-        model, mean = earlier.parameters.models[stat], now[stat].mean
-        predicted = forecast.predict(described, stat, model["forecast"])
-        totals = spans[stat, "season"].with_columns(span=pl.lit("forecast"))
-        estimates.append(_estimates(totals, *predicted))
-        priors.append((stat, "forecast", mean, forecast.prior_variance(mean, model["forecast"])))
-        projected = projection.project(described, stat, predicted, model)
-        projections.append(totals.drop("span").hstack(projected))
-
+    described_before = {
+        span: forecast.describe(before_span(known, lines, in_span(as_of)[span]), now, known)
+        for span in streaks.SHORT_SPANS
+    }
+    estimates, priors, projections = [], [], []
+    for stat, model in earlier.parameters.models.items():
+        totals, weights = spans[stat, "season"], model["forecast"]
+        prior = Prior(league.padded_mean(totals, before[stat].mean, share), now[stat].variance)
+        estimates.append(_estimates(totals, *shrunk_percentage(*_shots(totals), *prior)))
+        ability = forecast.predict(described, stat, weights)
+        estimates.append(_estimates(totals.with_columns(span=pl.lit("forecast")), *ability))
+        projections.append(
+            totals.drop("span").hstack(projection.project(described, stat, ability, model))
+        )
+        priors.append((stat, "season", *prior))
+        priors.append((stat, "forecast", prior.mean, forecast.prior_variance(prior.mean, weights)))
+        for span, then in described_before.items():
+            recent, expected = spans[stat, span], forecast.predict(then, stat, weights)
+            shots = _shots(recent)
+            form = streaks.form(stat, *shots, known["days_out"].to_numpy(), ability)
+            surprise = pl.when(pl.col("attempts") > 0).then(
+                pl.Series(streaks.surprise(*shots, expected))
+            )
+            estimates.append(
+                _estimates(recent, *form).with_columns(expected=expected[0], surprise=surprise)
+            )
+            mean = league.padded_mean(recent, before[stat].mean, share)
+            priors.append((stat, span, mean, mean * (1 - mean) / streaks.PADDING[stat]))
     return Shooting(
-        pl.concat(estimates),
+        pl.concat(estimates, how="diagonal"),
         pl.DataFrame(priors, ["stat", "span", "mean", "variance"], orient="row"),
-        pl.concat(projections),
+        pl.concat(projections).drop("last_game_date"),
     )
 
 
-def _estimates(totals: pl.DataFrame, estimate: Floats, variance: Floats) -> pl.DataFrame:
+def _shots(totals: SpanTotals) -> tuple[Floats, Floats]:
+    return totals["made"].to_numpy(), totals["attempts"].to_numpy()
+
+
+def _estimates(totals: SpanTotals, estimate: Floats, variance: Floats) -> pl.DataFrame:
     low, high = interval(estimate, variance)
     raw = pl.when(pl.col("attempts") > 0).then(pl.col("made") / pl.col("attempts"))
     return totals.with_columns(raw=raw, estimate=estimate, low=low, high=high)

@@ -23,7 +23,6 @@ FOLLOWED = 24
 MISSING_GAMES = 8
 
 FIRST_REPORT_DAYS = 7  # how far back moves go for a reader with no report this season
-STREAK_DAYS = 14
 STREAK_ATTEMPTS = 8
 STREAK_SURPRISE = 1.5  # standard deviations
 SMALLEST_MOVE = 0.005  # anything less prints as no move
@@ -34,6 +33,7 @@ class Moves:
     since: date
     since_last_report: bool
     new_games: int
+    new_method: bool
     by_player: dict[int, Row]
     risers: list[Row]
     fallers: list[Row]
@@ -41,7 +41,6 @@ class Moves:
 
 @dataclass(frozen=True)
 class Streaks:
-    since: date | None
     hot: list[Row]
     cold: list[Row]
 
@@ -76,11 +75,7 @@ def read_report(
     [snapshot] = rows(con, "FROM current_snapshot")
     board = rows(con, "FROM leaderboard ORDER BY rank NULLS LAST, net DESC, player_id")
     boards = {model: [row for row in board if row["model"] == model] for model in LEADERS}
-    missing_games = [
-        game
-        for game in read_missing_games(con, snapshot["season"])
-        if game.season_type == "regular"
-    ]
+    missing_games = [game for game in read_missing_games(con) if game.affects_ratings]
     return Report(
         snapshot=snapshot,
         simulated=bool(value(con, "SELECT simulated FROM league")),
@@ -114,6 +109,7 @@ def _moves(con: Connection, snapshot: Row, last_report: SnapshotKey | None) -> M
         since=then["as_of"],
         since_last_report=seen is not None,
         new_games=max(snapshot["games"] - then["games"], 0),
+        new_method=not changes,
         by_player={row["player_id"]: row for row in changes},
         risers=[row for row in ranked if row["change"] > SMALLEST_MOVE][:MOVERS],
         fallers=[row for row in ranked if row["change"] < -SMALLEST_MOVE][:MOVERS],
@@ -121,17 +117,14 @@ def _moves(con: Connection, snapshot: Row, last_report: SnapshotKey | None) -> M
 
 
 def _streaks(con: Connection) -> Streaks:
-    found = con.execute(sql("report/earlier_snapshot"), {"days": STREAK_DAYS}).fetchone()
-    earlier, since = found or (None, None)
     streaks = rows(
         con,
-        sql("report/streaks"),
-        earlier=earlier,
+        "FROM streaks WHERE span = 'last_10_games' AND is_current AND attempts >= $attempts "
+        "AND abs(surprise) >= $surprise ORDER BY abs(surprise) DESC, player_id, stat",
         attempts=STREAK_ATTEMPTS,
         surprise=STREAK_SURPRISE,
     )
     return Streaks(
-        since=since,
         hot=[row for row in streaks if row["surprise"] > 0][:STREAKS],
         cold=[row for row in streaks if row["surprise"] < 0][:STREAKS],
     )

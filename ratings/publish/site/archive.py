@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ..labels import MODELS
+from ...warehouse.connection import value
+from ..labels import MODELS, SPANS
 from .boards import teams_in
 from .data import rating_axis, with_bars
 from .rows import Row, rows, rows_by
@@ -15,6 +16,8 @@ from .writer import Site
 
 FEED_ENTRIES = 14
 FEED_LEADERS = 10
+# The moment of a home's first job tells it from others, wherever its site is served.
+FEED_ID = "SELECT 'urn:uuid:' || md5(arg_min(started_at, run_id)::VARCHAR)::UUID FROM runs"
 
 
 class Month(NamedTuple):
@@ -26,15 +29,7 @@ class Month(NamedTuple):
 def write(site: Site) -> None:
     snapshots = site.data.snapshots
     for snapshot in rows(snapshots):
-        if not site.reuse(snapshot.page, snapshot.created_at, snapshot.is_preferred):
-            ratings = _ratings(site, snapshot).drop_nulls("rank")
-            site.write(
-                snapshot.page,
-                "site/snapshot.html",
-                snapshot=snapshot,
-                archived=True,
-                ratings=rows_by(ratings, "model"),
-            )
+        _write_snapshot(site, snapshot)
     finals = rows(snapshots.filter("ends_past_season"))
     for snapshot in finals:
         _write_final_boards(site, snapshot)
@@ -54,10 +49,28 @@ def write_feed(site: Site) -> None:
     site.write(
         "feed.xml",
         "site/feed.xml",
+        feed_id=value(site.data.con, FEED_ID),
         entries=rows(latest),
         updated=latest["created_at"].max(),
         leaders=rows_by(leaders, "snapshot_id", "model"),
     )
+
+
+def _write_snapshot(site: Site, snapshot: Row) -> None:
+    shared = {"snapshot": snapshot, "archived": True}
+    if not site.reuse(snapshot.page, snapshot):
+        ratings = rows_by(_ratings(site, snapshot), "model")
+        site.write(snapshot.page, "site/snapshot.html", **shared, ratings=ratings)
+    if not site.reuse(snapshot.shooting_page, snapshot.created_at):
+        shooters = site.data.read(
+            "archived_shooting", snapshot_id=snapshot.snapshot_id, spans=list(SPANS)
+        )
+        site.write(
+            snapshot.shooting_page,
+            "site/snapshot_shooting.html",
+            **shared,
+            shooters=rows_by(shooters, "stat"),
+        )
 
 
 def _write_final_boards(site: Site, snapshot: Row) -> None:

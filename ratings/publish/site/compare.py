@@ -36,7 +36,14 @@ def write(site: Site) -> None:
     choices = data.players.with_columns(
         label=pl.when(label.is_unique()).then(label).otherwise(numbered)
     )
+    # So that a name is ambiguous here whenever it is for the commands.
+    others = data.view("players").join(data.players, on="player_id", how="anti")
     outside = draws_outside(json.loads(data.snapshot.settings)["draws"])
     site.write(
-        "compare.html", "site/compare.html", players=rows(choices), stamp=stamp, outside=outside
+        "compare.html",
+        "site/compare.html",
+        players=rows(choices),
+        others=rows(others),
+        stamp=stamp,
+        outside=outside,
     )

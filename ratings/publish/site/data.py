@@ -5,7 +5,6 @@ from functools import cached_property
 import polars as pl
 from markupsafe import Markup
 
-from ...league import season_of
 from ...resources import sql
 from ...warehouse import frames
 from ...warehouse.connection import Connection, value
@@ -28,9 +27,7 @@ class SiteData:
         self.snapshot: Row = next(iter(rows(self.snapshots.filter("is_preferred").tail(1))), None)
         self.season: str = self.snapshot.season if self.snapshot else ""
         self.left_out = read_missing_games(con)
-        self.missing_games = [
-            game for game in self.left_out if season_of(game.game_id) >= self.season
-        ]
+        self.missing_games = [game for game in self.left_out if game.affects_ratings]
 
     def read(self, query: str, **parameters: object) -> pl.DataFrame:
         """The result of a query in sql/site."""
@@ -46,6 +43,10 @@ class SiteData:
     @cached_property
     def shooting(self) -> pl.DataFrame:
         return self.view("shooting")
+
+    @cached_property
+    def streaks(self) -> pl.DataFrame:
+        return self.view("streaks")
 
     @cached_property
     def projections(self) -> pl.DataFrame:

@@ -6,7 +6,8 @@ from .writer import Site
 # Each is a view, and the attribute of `Edition` that holds it.
 TABLES = {
     "leaderboard": "Every player's ratings, intervals and ranks, for each model",
-    "shooting": "Raw and shrunk percentages, for each stat and span",
+    "shooting": "Shooting ability, and raw and shrunk percentages, for each stat and span",
+    "streaks": "Recent shooting, against each player's ability from before it",
     "projections": "Rest-of-season shooting, and season totals beside the current pace",
 }
 

@@ -1,16 +1,17 @@
 """Who rose and fell, and why."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 import polars as pl
 
+from ...resources import sql
+from ...warehouse.connection import value
 from .rows import Row, rows_by
 from .writer import Site
 
 SHOWN = 10
-# By the argument of the `movers` macro.
-PERIODS = {0: "Since the last version", 1: "Over a day", 7: "Over a week"}
+DAYS_BACK = (0, 1, 7)  # the arguments of the `movers` macro
 
 
 class Period(NamedTuple):
@@ -23,7 +24,7 @@ class Period(NamedTuple):
 def write(site: Site) -> None:
     data = site.data
     periods: list[Period] = []
-    for days, title in PERIODS.items():
+    for days in DAYS_BACK:
         if days == 0 and data.snapshot.version == 1:
             continue
         moves = data.read("movers", days=days)
@@ -33,9 +34,22 @@ def write(site: Site) -> None:
         # After a break in the schedule, two periods can reach back to the same snapshot.
         if all(period.since != since for period in periods):
             risers, fallers = (_largest(moves, sign) for sign in (1, -1))
-            periods.append(Period(title, since, risers, fallers))
-    site.write("movers.html", "site/movers.html", periods=periods)
-    site.write("movers.md", "markdown/movers.md", periods=periods)
+            periods.append(
+                Period(_title((data.snapshot.as_of - since).days), since, risers, fallers)
+            )
+    new_method = value(
+        data.con,
+        sql("queries/method_changed"),
+        since=data.snapshot.as_of - timedelta(DAYS_BACK[-1]),
+    )
+    for name, folder in (("movers.html", "site"), ("movers.md", "markdown")):
+        site.write(name, f"{folder}/{name}", periods=periods, new_method=new_method)
+
+
+def _title(days: int) -> str:
+    """The real span, which missed nights or a break make longer than the one asked for."""
+    named = {0: "Since the last version", 1: "Over a day", 7: "Over a week"}
+    return named.get(days, f"Over {days} days")
 
 
 def _largest(moves: pl.DataFrame, sign: int) -> dict[str, list[Row]]:

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from ..labels import SPANS
 from .draws import rank_chances
 from .histories import trace_histories
 from .rows import row_by, rows, rows_by
@@ -28,7 +27,8 @@ def _write_current(site: Site, careers: pl.DataFrame) -> None:
             model: rank_chances(draws, ranked.filter(model=model)["player_id"])
             for model, draws in data.draws.items()
         },
-        "shooting": rows_by(_with_attempts(data.shooting), "player_id", "stat"),
+        "shooting": row_by(_with_attempts(data.shooting), "player_id", "stat", "span"),
+        "streaks": rows_by(data.streaks.filter(pl.col("attempts") > 0), "player_id", "stat"),
         "projections": row_by(data.projections, "player_id", "stat"),
         "teams": row_by(data.teams, "team_id"),
         "lineup_axis": data.lineups.axis,
@@ -48,9 +48,9 @@ def _write_current(site: Site, careers: pl.DataFrame) -> None:
 
 
 def _with_attempts(shooting: pl.DataFrame) -> pl.DataFrame:
-    """The stats that a player has attempted this season, with their spans in order."""
+    """The stats that a player has attempted this season."""
     attempted = pl.col("attempts").max().over("player_id", "stat") > 0
-    return shooting.filter(attempted).sort(pl.col("span").cast(pl.Enum(list(SPANS))))
+    return shooting.filter(attempted)
 
 
 def _write_former(site: Site, careers: pl.DataFrame) -> None:

@@ -37,7 +37,7 @@ def copy_assets(site: Site) -> None:
 
 SECTIONS = (
     Section(boards.write, "Ratings", "index.html", needs_snapshot=False),
-    Section(shooting.write, "Shooting", "shooting/fg3-season.html"),
+    Section(shooting.write, "Shooting", "shooting/fg3-forecast.html"),
     Section(teams.write, "Teams", "teams/index.html"),
     Section(movers.write, "Movers", "movers.html"),
     Section(compare.write, "Compare", "compare.html"),

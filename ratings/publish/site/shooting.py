@@ -1,11 +1,11 @@
-"""A board for each shooting stat and span, with a picture of its shrinkage."""
+"""A board for each shooting stat and span: ability, streaks and the season alone."""
 
 from itertools import product
 
 import polars as pl
 
+from ...models.shooting.streaks import SHORT_SPANS
 from .. import formats
-from ..environment import macros
 from ..labels import SPANS, STATS
 from . import charts
 from .boards import teams_in
@@ -20,14 +20,11 @@ def write(site: Site) -> None:
     stored = data.read("shooting_priors", snapshot_id=data.snapshot.snapshot_id)
     priors = row_by(stored, "stat", "span")
     projections = row_by(data.projections, "player_id", "stat")
-    # The same cells end a player's row in every span.
-    cells: dict[str, dict[int, str]] = {stat: {} for stat in STATS}
-    draw = macros("site/parts.html").projection_cells
-    for (player_id, stat), projection in projections.items():
-        cells[stat][player_id] = draw(projection)
     leaders = {}
     for stat, span in product(STATS, SPANS):
-        shooters = data.shooting.filter(pl.col("attempts") > 0, stat=stat, span=span)
+        is_streak = span in SHORT_SPANS
+        table = data.streaks if is_streak else data.shooting
+        shooters = table.filter(pl.col("attempts") > 0, stat=stat, span=span)
         axis = percentage_axis(shooters)
         raw = axis.place("raw")
         board = rows(
@@ -37,20 +34,32 @@ def write(site: Site) -> None:
             )
         )
         leaders[stat, span] = board[:MARKDOWN_LEADERS]
-        site.write(
-            f"shooting/{stat}-{span}.html",
-            "site/shooting.html",
-            stat=stat,
-            span=span,
-            shooters=board,
-            links=data.player_links,
-            teams=teams_in(shooters),
-            axis=axis,
-            prior=priors.get((stat, span)),
-            projections=cells[stat],
-            picture=_shrinkage(shooters, axis.upright()),
-        )
-    site.write("shooting.md", "markdown/shooting.md", leaders=leaders, projections=projections)
+        page = {
+            "stat": stat,
+            "span": span,
+            "shooters": board,
+            "links": data.player_links,
+            "teams": teams_in(shooters),
+        }
+        if is_streak:
+            site.write(f"shooting/{stat}-{span}.html", "site/streaks.html", **page)
+        else:
+            site.write(
+                f"shooting/{stat}-{span}.html",
+                "site/shooting.html",
+                **page,
+                axis=axis,
+                prior=priors.get((stat, span)),
+                projections=projections if span == "forecast" else {},
+                picture=_shrinkage(shooters, axis.upright()),
+            )
+    site.write(
+        "shooting.md",
+        "markdown/shooting.md",
+        leaders=leaders,
+        SHORT_SPANS=SHORT_SPANS,
+        projections=projections,
+    )
 
 
 def percentage_axis(shooters: pl.DataFrame) -> charts.Axis:

@@ -7,9 +7,12 @@ from .writer import Site
 def write(site: Site) -> None:
     data = site.data
     teams = rows(data.teams)
-    rosters = rows_by(data.players.sort("minutes", "player_id", descending=True), "team_id")
     ratings = row_by(data.ratings, "player_id", "model")
     on_off = row_by(data.on_off, "player_id", "team_id")
+    there = data.players.join(data.on_off, on=["player_id", "team_id"], how="left", suffix="_there")
+    rosters = rows_by(
+        there.sort("minutes_there", "player_id", descending=True, nulls_last=True), "team_id"
+    )
     site.write(
         "teams/index.html",
         "site/teams.html",

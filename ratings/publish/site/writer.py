@@ -27,8 +27,8 @@ class Site:
             "snapshot": data.snapshot,
             "simulated": data.simulated,
             "missing_games": data.missing_games,
-            "ratings_affected": any(game.season_type == "regular" for game in data.missing_games),
             "archived": False,
+            "missing_inputs": data.snapshot.inputs_lacked if data.snapshot else [],
             "design": self.design,
         }
         self.kept: list[str] = []

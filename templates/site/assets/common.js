@@ -1,9 +1,3 @@
-// Names match without accents, case or punctuation.
-const plain = (text) =>
-  text.normalize("NFD").toLowerCase()
-    .replace(/[đłøı]/g, (letter) => "dloi"["đłøı".indexOf(letter)])
-    .replace(/[^\p{L}\p{N}]/gu, "");
-
 // The address holds a page's whole state, so that any view can be shared.
 const state = new URLSearchParams(location.search);
 

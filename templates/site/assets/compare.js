@@ -1,6 +1,9 @@
 // Compares two players from their paired draws, with the arithmetic of the SQL macro `compare`.
 const form = document.getElementById("pick");
 const options = [...document.getElementById("players").options];
+const rated = options.map((option) => option.dataset);
+const others = [...document.getElementById("others").options];
+const everyone = [...rated, ...others.map(({ value, dataset }) => ({ id: dataset.id, name: value }))];
 const outside = Number(form.dataset.outside); // Draws beyond each end of an interval.
 const received = {};
 const requests = {};
@@ -75,16 +78,17 @@ function fill(card, pair) {
 }
 
 function matches(field) {
-  const exact = options.filter((option) => option.value === field.value);
-  const named = options.filter((option) => plain(option.dataset.name) === plain(field.value));
-  const partly = options.filter((option) => plain(option.value).includes(plain(field.value)));
-  return [exact, named].find((found) => found.length) ?? partly;
+  const chosen = options.find((option) => option.value === field.value);
+  return chosen ? [chosen.dataset] : playersNamed(everyone, field.value);
 }
 
 function explain(field, found) {
   if (!field.value.trim()) return "Choose two players.";
-  if (!found.length) return `No player this season is called “${field.value}”.`;
-  const names = found.slice(0, 5).map((option) => option.value).join(", ");
+  if (!found.length) {
+    return `No player is called “${field.value}”.${nearMisses(rated.map(({ name }) => name), field.value)}`;
+  }
+  if (found.length === 1) return `${found[0].name} has not played this season.`;
+  const names = found.slice(0, 5).map(({ name }) => name).join(", ");
   return `“${field.value}” could be ${names}${found.length > 5 ? " or others" : ""}.`;
 }
 
@@ -99,7 +103,7 @@ let latest = 0;
 async function compare() {
   const attempt = ++latest;
   const found = fields.map(matches);
-  const pair = found.map((each) => (each.length === 1 ? each[0].dataset : null));
+  const pair = found.map((each) => (each.length === 1 && each[0].team ? each[0] : null));
   remember(fields.map((field, index) => [field.name, pair[index]?.id]));
   const unsure = pair.indexOf(null);
   if (unsure >= 0) return report(explain(fields[unsure], found[unsure]));

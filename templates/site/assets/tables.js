@@ -5,13 +5,12 @@
   const table = document.querySelector(".board table");
   const headers = [...table.tHead.querySelectorAll("[data-sort]")];
   const rows = [...table.tBodies[0].rows];
-  const names = new Map(rows.map((row) => [row, plain(row.querySelector("th a").textContent)]));
+  const names = new Map(rows.map((row) => [row, row.querySelector("th a").textContent]));
   const fields = [...form.elements];
-  const number = (text) => parseFloat(text.replace("−", "-").replaceAll(",", ""));
 
   function valueIn(row, header) {
-    if (header.dataset.sort === "player") return names.get(row);
-    return number(row.cells[header.cellIndex].firstChild.textContent);
+    if (header.dataset.sort === "player") return plain(names.get(row));
+    return parseFloat(row.cells[header.cellIndex].dataset.v); // Unrounded, unlike the text.
   }
 
   function sort() {
@@ -30,17 +29,17 @@
 
   function filter() {
     const [search, team, least] = fields.map((field) => field.value);
-    const wanted = plain(search);
+    const fits = beginsWords(search);
     for (const row of rows) {
       row.hidden =
-        !names.get(row).includes(wanted) ||
+        !fits(names.get(row)) ||
         (team !== "" && row.dataset.team !== team) ||
-        number(row.dataset.size) < Number(least);
+        Number(row.dataset.size) < Number(least);
     }
     const shown = rows.filter((row) => !row.hidden).length;
     document.getElementById("shown").textContent = shown
       ? `Showing ${shown} of ${rows.length} players.`
-      : "No player matches these filters.";
+      : `No player matches these filters.${[...names.values()].some(fits) ? "" : nearMisses([...names.values()], search)}`;
   }
 
   function update(changes) {

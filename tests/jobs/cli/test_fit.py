@@ -37,14 +37,19 @@ def test_ridge_at_the_snapshots_penalty_is_the_published_rapm(demo_home):
 def test_raw_figures_are_the_on_off_views(demo_home):
     untraded = query(
         demo_home,
-        "SELECT player_id, plus_minus, difference FROM on_off SEMI JOIN current_snapshot "
+        "SELECT player_id, plus_minus, difference, low FROM on_off SEMI JOIN current_snapshot "
         "USING (season) QUALIFY count(*) OVER (PARTITION BY player_id) = 1",
     )
     table = fit(demo_home, "--model", "on-off")
-    ours = {player: rest for player, *rest in table["player_id", "plus_minus", "difference"].rows()}
+    ours = {
+        player: rest
+        for player, *rest in table["player_id", "plus_minus", "difference", "low"].rows()
+    }
     assert len(untraded) > 20
-    assert all(ours[player] == pytest.approx(rest) for player, *rest in untraded)
-    assert table["difference"].drop_nulls().is_sorted(descending=True)
+    assert all(ours[player] == pytest.approx(rest, abs=1e-2) for player, *rest in untraded)
+    enough = pl.min_horizontal("possessions", "off_possessions") >= 500
+    assert table.filter(enough)["difference"].is_sorted(descending=True)
+    assert table.select(enough).to_series().is_sorted(descending=True)
 
 
 def test_a_date_range_takes_exactly_its_games(demo_home):

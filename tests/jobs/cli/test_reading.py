@@ -59,12 +59,12 @@ def test_cautions_stand_above_a_table_and_beside_data(demo_home, leaders, tmp_pa
     first, second = leaders[0][0], leaders[1][0]
     lacked = "made without birth dates"
     for arguments, expected in [
-        (["top"], {cautions.OFF_CENTRE, cautions.EARLY}),
+        (["top"], {cautions.EARLY}),
         (["top", "--model", "forecast"], {lacked}),
-        (["player", first], {cautions.OFF_CENTRE, cautions.EARLY, lacked}),
-        (["compare", first, second], {cautions.OFF_CENTRE_PAIR, cautions.EARLY}),
+        (["player", first], {cautions.EARLY, lacked}),
+        (["compare", first, second], {cautions.EARLY}),
     ]:
-        every = (cautions.OFF_CENTRE, cautions.OFF_CENTRE_PAIR, cautions.EARLY, lacked)
+        every = (cautions.EARLY, lacked)
         table = " ".join(ratings(tmp_path, *arguments).out.split())
         for text in (table, ratings(tmp_path, *arguments, "--format", "csv").err):
             assert "Simulated league" in text
@@ -127,3 +127,35 @@ COMMANDS = {command.name: command.callback for command in app.registered_command
 def test_every_command_has_help_and_is_in_the_manual(tmp_path, name):
     assert COMMANDS[name].__doc__.split()[0] in ratings(tmp_path, name, "--help").out
     assert f"| `{name}" in (DOCS / "commands.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "ATTACH 'HOME/private/warehouse.duckdb' AS w (READ_WRITE); DELETE FROM w.rating_history",
+        "COPY (SELECT 1) TO 'HOME/private/warehouse.duckdb'",
+        "explain analyze COPY (SELECT 1) TO 'HOME/site/index.html' (FORMAT csv)",
+        "COPY games TO 'HOME/..' (PARTITION_BY (season), OVERWRITE)",
+        "EXPORT DATABASE 'HOME/outbox'",
+        "SET profiling_output = 'HOME/ratings.toml'; SELECT 1",
+        "FROM enable_logging(storage = 'file', storage_path = 'HOME/logs')",
+    ],
+)
+def test_sql_cannot_change_the_home(demo_home, tmp_path, statement):
+    home = shutil.copytree(demo_home, tmp_path / "home", symlinks=True)
+
+    def state():
+        return {path: path.lstat().st_mtime_ns for path in home.rglob("*")}
+
+    before = state()
+    ratings(home, "sql", statement.replace("HOME", str(home)), code=2)
+    assert state() == before
+
+
+def test_sql_reads_and_writes_the_users_own_files(demo_home, tmp_path):
+    ratings(demo_home, "sql", f"COPY (FROM teams) TO '{tmp_path}/teams.csv' (HEADER)")
+    text = (
+        f"CREATE TEMP TABLE t AS FROM '{tmp_path}/teams.csv'; PIVOT t ON abbreviation USING count()"
+    )
+    assert "AMB" in ratings(demo_home, "sql", text).out
+    assert ratings(demo_home, "sql", "EXPLAIN FROM leaderboard").out

@@ -56,8 +56,8 @@ def test_net_ratings_are_the_published_ones(table, current, preseason):
     assert_frame_equal(net_ratings(current, preseason), table.select("player_id", "net"))
 
 
-def test_it_is_nearer_the_truth_than_rapm_and_its_intervals_hold_it(table, current, truth):
-    plain = rapm.net_ratings(current, 3000).rename({"net": "plain"})
+def test_it_is_nearer_the_truth_than_plain_rapm_and_its_intervals_hold_it(table, current, truth):
+    plain = rapm.rate(current, 3000, 40, 0).table.select("player_id", plain="plain_net")
     both = table.join(plain, "player_id").join(truth, "player_id", suffix="_true")
     assert (both["net"] - both["net_true"]).std() < 0.8 * (both["plain"] - both["net_true"]).std()
     for part in ("net", "offense", "defense"):
@@ -172,5 +172,6 @@ def test_with_one_real_season_alone_it_predicts_games_better_than_rapm(real_home
         games = game_predictions(rest.games, minutes)
         return games.select(pl.corr("predicted", "margin") ** 2).item()
 
-    plain = explained(rapm.net_ratings(seen, 3000))
-    assert explained(net_ratings(seen, prepare(seen, SEASON))) > plain + 0.02
+    both = rapm.rate(seen, 3000, 40, 0).table
+    plain, published = (explained(both.select("player_id", net=n)) for n in ("plain_net", "net"))
+    assert explained(net_ratings(seen, prepare(seen, SEASON))) > published > plain + 0.02

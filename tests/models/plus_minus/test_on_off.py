@@ -32,8 +32,25 @@ def test_off_court_is_the_rest_of_the_teams_season():
         "plus_minus": 4,
         "on_net": pytest.approx(120 - 100),
         "off_net": pytest.approx(100 - 120),
+        "off_possessions": 25,
         "difference": pytest.approx(40),
+        "low": pytest.approx(40 - 231.3 * (1 / 10 + 1 / 8 + 2 / 25) ** 0.5, abs=0.1),
+        "high": pytest.approx(40 + 231.3 * (1 / 10 + 1 / 8 + 2 / 25) ** 0.5, abs=0.1),
     }
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_games_before_he_joined_are_not_off_court(dated):
+    before = STINTS.head(1).with_columns(
+        game_id=pl.lit(0, pl.Int64), away_players=["D"], home_players=["B"]
+    )
+    elsewhere = before.with_columns(
+        game_id=pl.lit(-1, pl.Int64), home_team_id=pl.lit("Z"), home_players=["A"]
+    )
+    stints = pl.concat([elsewhere, before, STINTS])
+    if dated:
+        stints = stints.with_columns(game_date=pl.col("game_id").cast(pl.Date))
+    assert row(stints, "A")["off_possessions"] == 4.5
 
 
 def test_without_teams_it_is_the_rest_of_his_games():

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
+from scipy import stats
 
 from ratings.models.plus_minus import rapm
 from tests.support.stints import history_of, simulate_stints
@@ -16,7 +17,7 @@ def rate(history=HISTORY, penalty=3000, seed=1):
     return rapm.rate(history, penalty, 400, seed)
 
 
-def test_estimates_are_the_plain_ridge_with_every_point_counted():
+def test_estimates_are_ridge_toward_playing_time_and_toward_zero_with_every_point_counted():
     stints = STINTS.with_columns(
         pl.when(pl.col("stint") > 2).then("home_possessions").otherwise(0).alias("home_possessions")
     )
@@ -32,11 +33,19 @@ def test_estimates_are_the_plain_ridge_with_every_point_counted():
             points.append(stint[f"{side}_points"])
     x = np.array(rows)
     system = x.T * weights @ x + np.diag([3000] * 108 + [0, 0])
-    expected = np.linalg.solve(system, 100 * x.T @ points)
+    plain = np.linalg.solve(system, 100 * x.T @ points)
+    # The same with two more columns, the slopes, penalised toward the usual ones.
+    possessions = (weights @ abs(x[:, :108])).reshape(2, -1).mean(axis=0)
+    times = np.kron(np.eye(2), stats.zscore(possessions**0.5)[:, None])
+    x, penalties = np.c_[x, x[:, :108] @ times], 3000 * (np.array([2.0, 1.7]) / 0.6) ** 2
+    system = x.T * weights @ x + np.diag([3000] * 108 + [0, 0, *penalties])
+    solved = np.linalg.solve(system, 100 * x.T @ points + np.r_[[0] * 110, penalties * [1.3, 0.1]])
 
     table = rate(history_of(stints)).table
-    np.testing.assert_allclose(table["offense"], expected[:54], atol=1e-9)
-    np.testing.assert_allclose(table["defense"], expected[54:108], atol=1e-9)
+    for prefix, effects in (("plain_", plain[:108]), ("", solved[:108] + times @ solved[110:])):
+        for side, expected in zip(("offense", "defense"), effects.reshape(2, -1), strict=True):
+            expected = expected - np.average(expected, weights=possessions)
+            np.testing.assert_allclose(table[prefix + side], expected, atol=1e-8)
     np.testing.assert_allclose(table["net"], table["offense"] + table["defense"])
     assert rapm.net_ratings(history_of(stints), 3000).equals(table["player_id", "net"])
 
@@ -72,6 +81,15 @@ def test_ranks_are_among_qualified_players_and_lie_in_their_ranges():
     assert ranked["rank_high"].max() == 51
 
 
+def test_no_end_is_moved_to_hold_an_estimate():
+    rated = rate(history_of(STINTS.head(28)))
+    ends = np.sort(rated.draws)[:, [9, -10]]
+    np.testing.assert_array_equal(rated.table["net_low", "net_high"], ends)
+    ranked = rated.table["rank"].is_not_null().to_numpy()
+    ranks = np.sort(stats.rankdata(-rated.draws[ranked], axis=0))[:, [9, -10]]
+    np.testing.assert_array_equal(rated.table.filter(ranked)["rank_low", "rank_high"], ranks)
+
+
 def test_the_stored_draws_give_the_published_intervals():
     rated = rate()
     assert (rated.draws.shape, rated.draws.dtype) == ((54, 400), np.float32)
@@ -93,7 +111,8 @@ def test_a_player_has_his_latest_team_and_a_row_even_if_his_only_game_is_in_doub
     table = rate(replace(HISTORY, player_games=games)).table
     assert table["team_id"][0] == 77
     newcomer = table.row(-1, named=True)
-    assert [newcomer[name] for name in ("player_id", "minutes", "net", "rank")] == [99, 0, 0, None]
+    assert [newcomer[name] for name in ("player_id", "minutes", "rank")] == [99, 0, None]
+    assert newcomer["net"] < 0
     assert newcomer["net_high"] - newcomer["net_low"] > 8
 
 
@@ -113,5 +132,6 @@ def test_intervals_cover_planted_effects_whatever_the_league_and_penalty(spread,
     for seed in range(12):
         stints, truth = simulate_stints(games=200, teams=10, seed=seed, spread=spread)
         table, net = rate(history_of(stints), penalty).table, truth.sum(axis=1)
+        net -= np.average(net, weights=table["possessions"])
         inside += list((table["net_low"].to_numpy() <= net) & (net <= table["net_high"].to_numpy()))
     assert 0.92 < np.mean(inside) < 0.985

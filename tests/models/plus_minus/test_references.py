@@ -28,6 +28,7 @@ def test_agrees_with_r(stints, case):
         case["model"],
         form=case["form"],
         weighted=case["weighted"],
+        prior="zero",
         intervals="none",
         **options,
     )

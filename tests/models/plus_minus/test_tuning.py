@@ -7,6 +7,7 @@ from ratings.errors import RatingsError
 from ratings.models.plus_minus.design import offense_defense, signed
 from ratings.models.plus_minus.elastic_net import tune_elastic_net
 from ratings.models.plus_minus.equations import Sums
+from ratings.models.plus_minus.playing_time import with_slopes
 from ratings.models.plus_minus.rapm import tune
 from ratings.models.plus_minus.ridge import fit_ridge, ridge_path
 from ratings.models.plus_minus.tuning import cross_validate, fold_rows
@@ -24,7 +25,7 @@ def test_the_path_equals_separate_fits(stints):
 
 
 def test_the_curve_is_the_error_of_refits_on_the_other_folds():
-    design = offense_defense(STINTS)
+    design = with_slopes(offense_defense(STINTS))
     tuning = tune(STINTS, seed=4)
     squares = 0
     for rows in fold_rows(design, 10, seed=4):

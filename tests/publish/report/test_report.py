@@ -7,7 +7,6 @@ import pytest
 
 from ratings.jobs.runtime.settings import EmailSettings
 from ratings.jobs.service.mail import compose
-from ratings.publish.cautions import OFF_CENTRE
 from ratings.publish.formats import percent, signed
 from ratings.publish.report.contents import read_report
 from ratings.publish.report.render import render_report
@@ -56,7 +55,6 @@ def test_leaders_come_with_intervals_and_rank_ranges(con):
     leaders = rows(con, "FROM leaderboard WHERE rank <= if(model = 'rapm', 10, 5)")
     assert len(leaders) == 15
     for part in both_parts(read_report(con)):
-        assert OFF_CENTRE in part
         for row in leaders:
             after = [piece[:90] for piece in part.split(row["name"])[1:]]
             figures = (
@@ -99,23 +97,22 @@ def test_a_new_reader_and_one_back_from_last_season_get_a_week_of_moves(con):
         assert (moves.since, moves.since_last_report) == (NIGHTS[1], False)
 
 
-def test_streaks_set_new_shots_against_the_estimate_from_before_them(con):
+def test_streaks_are_the_views_largest_among_those_who_are_playing(con):
+    idle = read_report(con).streaks.hot[0]["player_id"]
+    con.execute(
+        "UPDATE shooting_history SET last_game_date = '2024-01-01' WHERE player_id = ?", [idle]
+    )
     report = read_report(con)
-    assert report.streaks.since == NIGHTS[1]
-    assert report.streaks.hot and report.streaks.cold
+    stored = rows(
+        con, "FROM streaks WHERE span = 'last_10_games' AND attempts >= 8 ORDER BY surprise"
+    )
+    stored = [row for row in stored if row["player_id"] != idle]
+    assert (report.streaks.hot[0], report.streaks.cold[0]) == (stored[-1], stored[0])
     for row in report.streaks.hot + report.streaks.cold:
-        old, new = (
-            by_player(con, "shooting_history", n, f"span = 'forecast' AND stat = '{row['stat']}'")[
-                row["player_id"]
-            ]
-            for n in (2, 4)
-        )
-        made, attempts = new["made"] - old["made"], new["attempts"] - old["attempts"]
-        assert (made / attempts > old["estimate"]) == (row in report.streaks.hot)
         for part in both_parts(report):
-            assert f"{made} of {attempts}" in part
-            assert percent(made / attempts) in part
-            assert f"{percent(old['estimate'])} → {percent(new['estimate'])}" in part
+            assert f"{row['made']} of {row['attempts']}" in part
+            assert f"expected {percent(row['expected'])}" in part
+            assert percent(row["estimate"]) in part
 
 
 def test_a_reader_follows_teams_and_players_however_they_are_spelled(con):
@@ -138,7 +135,8 @@ def test_missing_games_are_named(con):
         "WHERE game_id = '0022400001'"
     )
     for part in both_parts(read_report(con)):
-        assert "22 October 2024 (0022400001): Six a side" in part
+        assert "22 October 2024: Who was on the floor cannot be worked out" in part
+        assert "0022400001" not in part and "Six a side" not in part
 
 
 def test_opening_night_says_how_little_is_known():

@@ -17,6 +17,15 @@ from ratings.warehouse import frames
 from ratings.warehouse.connection import rows, value
 from tests.support.site import broken_links, numbers, read
 
+PROJECTED = [
+    "rest_percentage%",
+    "rest_low%",
+    "rest_high%",
+    "total_made",
+    "total_low",
+    "total_high",
+    "pace_made",
+]
 each_model = pytest.mark.parametrize("model", MODELS, ids=lambda model: model.key)
 
 
@@ -61,11 +70,14 @@ def test_the_board_and_its_markdown_show_the_leaderboard(site, con, model):
         assert {piece for piece in in_markdown if numbers(piece)} <= set(in_page)
 
 
-def test_the_permanent_page_shows_the_ranked_players(site, con):
+def test_the_permanent_page_shows_every_rating(site, con):
     name = value(con, "SELECT as_of || '-v' || version FROM current_snapshot")
-    ranked = [row for model in MODELS for row in board(con, model) if row["rank"]]
-    for row, shown in zip(ranked, read(site / f"archive/{name}.html").rows, strict=True):
+    ranked = [(row, model) for model in MODELS for row in board(con, model)]
+    assert any(row["rank"] is None for row, _ in ranked)
+    for (row, model), shown in zip(ranked, read(site / f"archive/{name}.html").rows, strict=True):
         columns = "rank_low", "rank_high", "offense", "defense", "possessions"
+        columns += ("offense_low", "offense_high", "defense_low", "defense_high")
+        columns += tuple(column for column, _, _ in model.extras)
         assert_shows(without_name(shown, row), row, "rank", *with_range("net"), *columns)
 
 
@@ -83,22 +95,49 @@ def test_the_email_and_the_feed_quote_the_board(site, con):
 @pytest.mark.parametrize("stat", STATS)
 def test_shooting_boards_show_the_shooting_views(site, con, stat):
     query = """
-        SELECT shooting.*, projections.* EXCLUDE (name, made, attempts) FROM shooting
-        LEFT JOIN projections USING (player_id, stat)
-        WHERE stat = $stat AND span = $span AND shooting.attempts > 0
-        ORDER BY estimate DESC, player_id
+        SELECT shown.*, projections.* EXCLUDE (name, made, attempts), day(last_game_date) AS day
+        FROM {} AS shown LEFT JOIN projections USING (player_id, stat)
+        WHERE stat = $stat AND span = $span AND shown.attempts > 0 ORDER BY {}, player_id
     """
-    columns = ["made", "attempts", "raw%", "estimate%", "low%", "high%", "rest_percentage%"]
-    columns += ["rest_low%", "rest_high%", "total_made", "total_low", "total_high", "pace_made"]
+    shots, estimate = ["made", "attempts", "raw%"], ["estimate%", "low%", "high%"]
+    streak = (
+        ("streaks", "is_current DESC, surprise DESC"),
+        ["expected%", "surprise", *estimate, "day"],
+    )
+    boards = {
+        "forecast": (("shooting", "estimate DESC"), [*estimate, *PROJECTED]),
+        "season": (("shooting", "estimate DESC"), estimate),
+        "last_10_games": streak,
+        "last_30_days": streak,
+    }
     in_markdown = read(site / "shooting.md").rows
     for span in SPANS:
-        stored = rows(con, query, stat=stat, span=span)
-        for row, shown in zip(
-            stored, read(site / f"shooting/{stat}-{span}.html").rows, strict=True
-        ):
-            assert_shows(without_name(shown, row), row, *columns)
-        leader = read(site / f"shooting/{stat}-{span}.html").rows[0]
-        assert numbers(" ".join(leader)) in [numbers(" ".join(row)) for row in in_markdown]
+        source, columns = boards[span]
+        stored = rows(con, query.format(*source), stat=stat, span=span)
+        page = read(site / f"shooting/{stat}-{span}.html")
+        for row, shown in zip(stored, page.rows, strict=True):
+            assert_shows(without_name(shown, row), row, *shots, *columns)
+        assert numbers(" ".join(page.rows[0])) in [numbers(" ".join(row)) for row in in_markdown]
+
+
+def test_the_permanent_shooting_page_shows_every_estimate(site, con):
+    name = value(con, "SELECT as_of || '-v' || version FROM current_snapshot")
+    shown = iter(read(site / f"archive/{name}-shooting.html").rows)
+    spans = {(r["player_id"], r["stat"], r["span"]): r for r in rows(con, "FROM shooting")}
+    ahead = {(r["player_id"], r["stat"]): r for r in rows(con, "FROM projections")}
+    shots, estimate = ["made", "attempts", "raw%"], ["estimate%", "low%", "high%"]
+    streak = [*shots, "expected%", "surprise", *estimate]
+    parts = dict(zip(SPANS, [estimate, streak, streak, shots + estimate], strict=True))
+    for stat in STATS:
+        for row in rows(con, "FROM shooting WHERE stat = $stat AND span = 'forecast'", stat=stat):
+            key = row["player_id"], stat
+            cells = {f"{s} {c}": x for s in SPANS for c, x in spans[*key, s].items()}
+            columns = [f"{span} {column}" for span in SPANS for column in parts[span]]
+            projected = PROJECTED if key in ahead else []
+            assert_shows(
+                without_name(next(shown), row), cells | ahead.get(key, {}), *columns, *projected
+            )
+    assert next(shown, None) is None
 
 
 def test_player_and_team_pages_show_ratings_on_off_and_lineups(site, con):
@@ -113,12 +152,15 @@ def test_player_and_team_pages_show_ratings_on_off_and_lineups(site, con):
     mine = "season = $season AND team_id = $team"
     [split] = rows(con, f"FROM on_off WHERE {mine} AND player_id = {leader['player_id']}", **who)
     [shown] = [row for row in player.rows if row[0] == team.pieces[0].split(" · ")[0]]
-    columns = "on_net", "on_possessions", "off_net", "off_possessions", "difference"
-    assert_shows(shown[1:], split, *columns)
+    columns = "on_net", "on_low", "on_high", "off_net", "off_low", "off_high"
+    assert_shows(
+        shown[2:], split, "on_possessions", "off_possessions", *columns, "difference", "low", "high"
+    )
 
     lineups = rows(con, f"FROM lineups WHERE {mine} ORDER BY minutes DESC, players", **who)
     for row, shown in zip(lineups[:15], team.rows[-15:], strict=True):
-        assert_shows(shown[9:], row, "raw", "estimate", "low", "high", "minutes", "possessions")
+        raw = ["raw"] if row["possessions"] >= 500 else []
+        assert_shows(shown[9:], row, *raw, "estimate", "low", "high", "minutes", "possessions")
     his = [row for row in team.rows[-15:] if leader["name"] in row]
     assert his[0] in player.rows
 
@@ -139,7 +181,7 @@ def test_downloads_are_the_views(site, con, view):
     stored = frames.read(con, f"FROM {view} CROSS JOIN league")
     path = site / "downloads" / view
     assert_frame_equal(pl.read_parquet(path.with_suffix(".parquet")), stored)
-    expected = stored.with_columns(pl.col("as_of").cast(pl.String))
+    expected = stored.with_columns(pl.col(pl.Date).cast(pl.String))
     assert json.loads(path.with_suffix(".json").read_bytes()) == expected.to_dicts()
     with path.with_suffix(".csv").open(encoding="utf-8", newline="") as file:
         assert next(csv.reader(file)) == stored.columns

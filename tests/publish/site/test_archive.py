@@ -1,6 +1,7 @@
 import shutil
 from xml.etree import ElementTree
 
+from ratings.publish.formats import long_date, moment
 from ratings.warehouse.connection import rows, value
 from tests.support.site import numbers, read, rendered
 
@@ -47,6 +48,10 @@ def test_a_correction_adds_a_page_and_marks_the_old_one(site, con, tmp_path):
         CREATE TEMP TABLE old AS SELECT snapshot_id FROM current_snapshot;
         INSERT INTO rating_history SELECT * REPLACE (9999 AS snapshot_id, net + 0.25 AS net)
         FROM rating_history WHERE snapshot_id IN (FROM old);
+        INSERT INTO source.methods SELECT 9999, model, method
+        FROM source.methods WHERE snapshot_id IN (FROM old);
+        INSERT INTO source.last_games SELECT 9999, game_id
+        FROM source.last_games WHERE snapshot_id IN (FROM old);
         INSERT INTO snapshots
         SELECT * REPLACE (9999 AS snapshot_id, version + 1 AS version, 'published' AS kind)
         FROM current_snapshot
@@ -57,11 +62,33 @@ def test_a_correction_adds_a_page_and_marks_the_old_one(site, con, tmp_path):
     assert (site / page_of(old)).read_bytes() == before
     assert read(after / page_of(old)).rows == read(site / page_of(old)).rows
     assert read(after / page_of(new)).rows != read(site / page_of(old)).rows
-    assert "Another version stands" in read(after / page_of(old)).text
-    assert "Another version stands" not in read(after / page_of(new)).text
+    assert "It has been replaced" in read(after / page_of(old)).text
+    assert "It has been replaced" not in read(after / page_of(new)).text
     movers = read(after / "movers.html").text
     assert "since the last version" in movers
     assert "correction" in movers
+
+
+def test_a_night_says_what_it_covers_and_when_it_was_up_and_links_its_neighbours(con, tmp_path):
+    con.execute("UPDATE snapshots SET kind = 'published', created_at = as_of + INTERVAL 33 HOUR")
+    site = rendered(con, tmp_path / "site")
+    before, night, after = rows(con, "FROM standing_snapshots ORDER BY as_of")[-3:]
+    page = read(site / page_of(night))
+    assert f"games of {night['season']} through {long_date(night['as_of'])}" in page.text
+    up, down = (moment(each["created_at"]) for each in (night, after))
+    assert f"Published on {up}. It was on the site until {down}." in page.text
+    assert {f"../{page_of(before)}", f"../{page_of(after)}"} <= set(page.links)
+
+
+def test_feed_ids_belong_to_the_home_and_not_to_its_address(con, tmp_path):
+    def ids(name, url):
+        feed = ElementTree.parse(rendered(con, tmp_path / name, url=url) / "feed.xml")
+        return {element.text for element in feed.iter(f"{ATOM}id")}
+
+    ours = ids("a", None)
+    assert ids("b", "https://example.com/nba") == ours
+    con.execute("UPDATE runs SET started_at = started_at + INTERVAL 1 SECOND")
+    assert ids("c", None).isdisjoint(ours)
 
 
 def test_a_restored_database_does_not_inherit_another_snapshots_page(site, con, tmp_path):

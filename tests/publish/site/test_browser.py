@@ -5,19 +5,21 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
+import duckdb
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from ratings.publish import formats
-from ratings.warehouse.connection import rows
+from ratings.warehouse.connection import rows, value
 from tests.support.browser import browser  # noqa: F401
 from tests.support.site import numbers, rendered
 
 PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1340, "height": 900}
 # The first file of each kind of page below the top folder.
 KINDS = [
-    "shooting/fg3-season.html",
+    *(f"shooting/fg3-{span}.html" for span in ("forecast", "season", "last_10_games")),
+    "archive/*-shooting.html",
     "teams/index.html",
     "teams/[0-9]*.html",
     "archive/index.html",
@@ -86,7 +88,7 @@ def test_sorting_by_keyboard_is_kept_in_the_address(page, site):
 
     page.get_by_role("button", name="Poss.").dblclick()
     page.reload()
-    possessions = [numbers(text)[0] for text in column(page, 8)]
+    possessions = [numbers(text)[0] for text in column(page, 11)]
     assert possessions == sorted(possessions)
     expect(page.locator("[aria-sort=ascending]")).to_have_text("Poss.")
 
@@ -156,6 +158,65 @@ def test_compare_prints_what_the_sql_macro_does(page, site, con):
                     f"for {row['first_name']}",
                 ]
             )
+
+
+def test_boards_sort_by_the_unrounded_figure(page, site, con):
+    page.goto((site / "index.html").as_uri() + "?sort=defense&order=desc")
+    stored = rows(con, "FROM leaderboard WHERE model = 'rapm' ORDER BY defense DESC")
+    assert column(page, 1) == [row["name"] for row in stored]
+
+
+def test_streaks_sort_by_surprise_with_idle_players_last(page, con, tmp_path):
+    [idle] = rows(con, "FROM streaks WHERE stat = 'fg3' AND span = 'last_10_games' LIMIT 1")
+    con.execute(
+        "UPDATE shooting_history SET last_game_date = last_game_date - 49 WHERE player_id = ?",
+        [idle["player_id"]],
+    )
+    page.goto((rendered(con, tmp_path / "site") / "shooting/fg3-last_10_games.html").as_uri())
+    board = rows(con, "FROM streaks WHERE stat = 'fg3' AND span = 'last_10_games' AND attempts > 0")
+    playing = sum(row["is_current"] for row in board)
+    for descending in (True, False, True):
+        surprises = [numbers(text)[0] for text in column(page, 3)[:playing]]
+        assert surprises == sorted(surprises, reverse=descending)
+        assert idle["name"] in column(page, 0)[playing:]
+        page.get_by_role("button", name="Surprise").click()
+
+
+def test_a_name_means_the_same_player_here_and_in_sql(page, con, tmp_path):
+    names = ["Darius Garland", "Shai Gilgeous-Alexander", "Russell Westbrook", "Kevin Durant"]
+    names += ["Stephen Curry", "Seth Curry", "Nikola Jokić", "De'Aaron Fox", "P.J. Washington"]
+    ids = [row["player_id"] for row in rows(con, "FROM leaderboard WHERE model = 'rapm'")]
+    for player_id, name in zip(ids, names, strict=False):
+        con.execute("UPDATE players SET name = ? WHERE player_id = ?", [name, player_id])
+    con.execute("INSERT INTO players (player_id, name) VALUES (5, 'Rick Fox')")
+    page.goto((rendered(con, tmp_path / "site") / "compare.html").as_uri() + f"?b={ids[20]}")
+    found = {
+        "Steph Curry": 4,
+        "curry, seth": 5,
+        "JOKIC": 6,
+        "deaaron": 7,
+        "pj wash": 8,
+        "Alexander": 1,
+        str(ids[0]): 0,
+    }
+    for typed, at in found.items():
+        page.get_by_role("combobox", name="First player").fill(typed)
+        expect(page.locator("[data-player=a]").first).to_have_text(names[at])
+        assert value(con, "SELECT player_rated($name)", name=typed) == ids[at]
+    refused = {
+        "SGA": names[1],
+        "KD": names[3],
+        "Jokci": names[6],
+        "S Curry": names[5],
+        "Fox": "Rick Fox",
+        "Rick Fox": "has not played",
+    }
+    for typed, said in refused.items():
+        page.get_by_role("combobox", name="First player").fill(typed)
+        expect(page.locator("#problem")).to_contain_text(said)
+        expect(page.locator("#result")).to_be_hidden()
+        with pytest.raises(duckdb.InvalidInputException, match=said):
+            value(con, "SELECT player_rated($name)", name=typed)
 
 
 def test_the_script_rounds_ties_as_python_does(page, site):

@@ -1,11 +1,11 @@
 """The site at each stage of a season, and what it admits to."""
 
+import re
 import shutil
 
 import pytest
 
 from ratings.demo_league.season import Season
-from ratings.publish import cautions
 from ratings.warehouse.connection import connect, rows, value
 from tests.support.homes import query, ratings, write_files
 from tests.support.site import broken_links, read, rendered
@@ -52,24 +52,33 @@ def test_opening_night_has_nothing_to_compare_with(stages):
     assert {tuple(row[-2:]) for row in read(site / "index.html").rows} == {("–", "–")}
     assert "mostly luck" in read(site / "index.html").text
     assert "mostly luck" not in read(stages / "end/index.html").text
-    assert "no earlier snapshot" in read(site / "movers.html").text
+    assert "no earlier ratings" in read(site / "movers.html").text
     assert "too few games to cross-validate" in read(site / "methods.html").text
     assert "Made without earlier seasons" in read(site / "forecast.html").text
     assert "Made without earlier seasons" in read(site / "forecast.md").text
     assert "Made without" not in read(site / "index.html").text
 
 
-def test_an_off_centre_interval_is_explained_wherever_it_is_shown(stages):
-    site = stages / "next"
-    patterns = ["index.html", "leaderboard.md", "players/*", "archive/*-v*", "archive/*-rapm.html"]
-    for paths in [*map(site.glob, patterns), stages.glob("end/teams/[0-9]*")]:
-        assert {cautions.OFF_CENTRE in read(path).text for path in paths} == {True}
-    assert cautions.OFF_CENTRE_PAIR in read(site / "compare.html").text
-    assert cautions.OFF_CENTRE not in read(site / "forecast.html").text
+def test_no_page_claims_inputs_that_the_home_lacks(stages):
+    for name in ("methods.html", "forecast.html", "forecast.md", "shooting/fg3-forecast.html"):
+        text = read(stages / "opening" / name).text
+        claims = re.sub(r"[Mm]ade without [^.]*\.", "", text)
+        assert not re.search(r"\bage\b|draft|earlier (seasons|ones)", claims), name
+    assert "playing time and earlier seasons" in read(stages / "next/methods.html").text
+
+
+def test_a_permanent_link_is_offered_only_where_it_holds_the_numbers(stages):
+    site = stages / "end"
+    offered = {
+        path.relative_to(site).parts[0]
+        for path in site.rglob("*.html")
+        if "Permanent link" in read(path).text
+    }
+    assert offered == {"index.html", "forecast.html", "shooting", "players"}
 
 
 def test_a_finished_season_has_nothing_to_project(stages):
-    for name in ["shooting/fg3-season.html", "shooting.md"]:
+    for name in ["shooting/fg3-forecast.html", "shooting.md"]:
         assert "Rest of season" in read(stages / "opening" / name).text
         assert "Rest of season" not in read(stages / "end" / name).text
         assert "nothing to project" in read(stages / "end" / name).text
@@ -115,17 +124,46 @@ def test_real_games_are_credited_and_missing_ones_named(con, tmp_path):
         assert "2 games missing or quarantined" in text
         assert "the NBA's" in text
         assert "simulated" not in text.lower()
-    assert game_ids[0] in read(site / "leaderboard.md").text
-    named = {row[2]: row[3:] for row in read(site / "data.html").rows}
-    assert named[game_ids[0]] == ["Quarantined", "Six men played."]
-    assert named[game_ids[1]] == ["Missing", "The feed refused it."]
+    listed = [row[2:] for row in read(site / "data.html").rows[:2]]
+    assert [row[0] for row in listed] == ["Quarantined", "Missing"]
+    assert "cannot be worked out" in listed[0][1]
+    for name in ("data.html", "leaderboard.md"):
+        text = read(site / name).text
+        assert not any(private in text for private in (*game_ids, *dict(faults).values()))
 
 
-def test_the_data_page_gives_the_match_rate(con, tmp_path):
+@pytest.mark.parametrize(
+    ("season_type", "days_later", "later_games", "warned"),
+    [("playoffs", -3, False, False), ("regular", 1, False, True), ("regular", 5, True, False)],
+)
+def test_the_banner_is_for_games_that_the_ratings_lack(
+    con, tmp_path, season_type, days_later, later_games, warned
+):
+    con.execute("UPDATE games SET status = 'ok'")
+    add = """
+        INSERT INTO games SELECT * REPLACE (
+            ? AS game_id, ? AS season_type, ? AS status, game_date + ?::INTEGER AS game_date
+        )
+        FROM games WHERE game_date = (SELECT as_of FROM current_snapshot) LIMIT 1
+    """
+    con.execute(add, ["0042499998", season_type, "pending", days_later])
+    if later_games:  # the snapshot was made for a past date
+        con.execute(add, ["0022499999", "regular", "ok", 9])
+    site = rendered(con, tmp_path / "site")
+    assert ("missing or quarantined" in read(site / "index.html").text) == warned
+    assert "Missing" in {cell for row in read(site / "data.html").rows for cell in row}
+
+
+@pytest.mark.parametrize(("days", "title"), [(6, "over 6 days"), (90, "over 90 days")])
+def test_movers_name_the_real_span(con, tmp_path, days, title):
     con.execute("""
-        DELETE FROM mismatches;
-        INSERT INTO mismatches
-        SELECT game_id, player_id, 'plus_minus', 1, 2 FROM player_games WHERE player_id % 2 = 0
+        CREATE TEMP TABLE old AS FROM snapshots ORDER BY as_of DESC LIMIT 1 OFFSET 1;
+        DELETE FROM snapshots WHERE as_of < (SELECT as_of FROM old);
+        DELETE FROM rating_history WHERE snapshot_id NOT IN (SELECT snapshot_id FROM snapshots)
     """)
-    pieces = read(rendered(con, tmp_path / "site") / "data.html").pieces
-    assert 35 < float(pieces[pieces.index("Plus-minus match rate") + 1].rstrip("%")) < 65
+    day = value(con, "SELECT as_of - $days::INTEGER FROM current_snapshot", days=days)
+    con.execute("UPDATE games SET game_date = ? WHERE game_date = (SELECT as_of FROM old)", [day])
+    con.execute("UPDATE snapshots SET as_of = ? WHERE as_of = (SELECT as_of FROM old)", [day])
+    site = rendered(con, tmp_path / "site")
+    for name in ("movers.html", "movers.md"):
+        assert set(re.findall(r"RAPM: (over \w+ \w+)", read(site / name).text)) == {title}
