@@ -1,4 +1,4 @@
-"""The figures for `exceeds_noise` and `lineups` in docs/database.md, read from the views.
+"""The figures for `exceeds_noise`, `lineups` and `on_off` in docs/validation.md, read from the views.
 
 python -m benchmarks.calibration [DATA]
 """
@@ -15,7 +15,7 @@ from ratings.history import History
 from ratings.library import IN_MEMORY
 from ratings.models.estimates import estimate, prepare
 from ratings.sources.files import read_paths
-from ratings.warehouse.connection import Connection, connect, transaction
+from ratings.warehouse.connection import Connection, connect, transaction, value
 from ratings.warehouse.frames import read
 from ratings.warehouse.history import read_history
 from ratings.warehouse.load import load
@@ -52,6 +52,20 @@ LINEUP_GAMES = """
         2 * own * theirs / (own + theirs) AS weight
     FROM team_stints WHERE season = $season GROUP BY team_id, players, game_date
     HAVING margin IS NOT NULL
+"""
+
+# Each player's on-court margin in odd and in even games, which differ only by luck.
+HALVES = """
+    WITH halves AS (
+        SELECT season, team_id, player_id, game_id[-1]::INTEGER % 2 AS half,
+            sum(offensive_possessions) AS own, sum(defensive_possessions) AS theirs,
+            net_per_100(sum(points_for), own, sum(points_against), theirs) AS net,
+            net_half_width(own, theirs) AS half_width
+        FROM player_games JOIN rated_games USING (game_id)
+        GROUP BY season, team_id, player_id, half HAVING own >= 250
+    )
+    SELECT 100 * avg((abs(a.net - b.net) <= sqrt(a.half_width ^ 2 + b.half_width ^ 2))::INTEGER)
+    FROM halves AS a JOIN halves AS b USING (season, team_id, player_id) WHERE a.half < b.half
 """
 
 Row = dict[str, object]
@@ -164,6 +178,7 @@ if __name__ == "__main__":
             for batch in read_paths([data / "seasons", data / "players.csv"]):
                 load(con, batch)
         rebuild(con)
+        print(f"On-court halves within their interval: {value(con, HALVES):.1f}%\n")
         history = read_history(con)
         seasons = [season for span in SPANS.values() for season in span]
         replayed = [replay(con, history, season, LATER + RETUNED) for season in seasons]
