@@ -1,4 +1,4 @@
-"""How well imported games agree with the official record: the tables in docs/stints.md.
+"""How well imported games agree with the official record: the tables in docs/validation.md.
 
 python -m benchmarks.accuracy [DATA] [--seasons 2023-24 ...]
 """

@@ -1,4 +1,4 @@
-"""How often RAPM's 95% intervals hold effects planted on real lineups, for docs/rapm.md.
+"""How often RAPM's 95% intervals hold effects planted on real lineups, for docs/validation.md.
 
 python -m benchmarks.coverage {coverage,population,tuning} [DATA] [--repeats N]
 """

@@ -1,4 +1,4 @@
-"""What becomes of real games when a fault is planted in each: the figures in docs/stints.md.
+"""What becomes of real games when a fault is planted in each: the figures in docs/validation.md.
 
 python -m benchmarks.faults [DATA] [--seasons 2023-24 ...]
 

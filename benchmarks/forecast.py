@@ -1,4 +1,4 @@
-"""The figures in docs/forecast.md.
+"""The figures in docs/validation.md.
 
 python -m benchmarks.forecast {scores,ingredients,inputs,intervals,constants} [DATA]
 """
@@ -224,7 +224,7 @@ def _error_products(history: History, season: str, share: float, depth: int) -> 
     players = made.players.to_frame().join(played, "player_id", how="left", maintain_order="left")
     players = players.with_columns(
         reserve=pl.col("minutes").fill_null(0) < REGULAR_MINUTES,
-        newcomer=~pl.col("player_id").is_in(preseason.totals["player_id"].implode()),
+        newcomer=~pl.col("player_id").is_in(preseason.evidence.totals["player_id"].implode()),
         later=design.exposure[: players.height],
         season=pl.lit(season),
         stop=share,

@@ -1,4 +1,4 @@
-"""The figures in docs/shooting.md, and the shipped defaults.
+"""The figures in docs/validation.md, and the shipped defaults.
 
 python -m benchmarks.shooting {errors,coverage,ingredients,defaults} [DATA]
 """

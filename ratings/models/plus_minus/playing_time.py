@@ -15,7 +15,7 @@ from scipy import linalg
 from .design import Design, Floats
 from .ridge import Ridge
 
-# Points per 100 possessions, from `python -m benchmarks.coverage population`. Each is keyed by the
+# Points per 100 possessions, within 0.1 of `benchmarks.coverage population`. Each is keyed by the
 # design's sides: offense and defense, or the net rating that they add up to.
 USUAL_SLOPES = {2: [1.3, 0.1], 1: [1.4]}
 USUAL_SPREADS = {2: [2.0, 1.7], 1: [2.6]}  # of the deviations

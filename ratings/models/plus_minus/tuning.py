@@ -12,7 +12,7 @@ from .equations import Equations, Sums
 from .ridge import ridge_path
 from .threads import one_thread
 
-DEFAULT_PENALTY = 3000.0  # about what cross-validation picks on a full NBA season
+DEFAULT_PENALTY = 3000.0  # about what cross-validation picks on a season's first games
 FOLDS = 10
 GRID_POINTS = 100
 RIDGE_GRID = (100.0, 100_000.0)
