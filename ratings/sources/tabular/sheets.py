@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import polars as pl
 from bs4 import UnicodeDammit
 
@@ -17,6 +18,7 @@ HEADER_WITHIN_LINES = 50
 HEAD_CHARACTERS = 256 * 1024
 MAX_COLUMNS = 1_000
 MAX_ROWS = 10_000_000  # a season of play-by-play has about 700,000
+MAX_QUOTED_BYTES = 2**20  # of one value that runs over several lines
 POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 
 
@@ -90,6 +92,9 @@ def _csv(name: str, data: bytes, expected: Collection[str]) -> Sheet:
             raise RatingsError(f"{name} has more than {MAX_COLUMNS:,} columns, the limit.")
         if _cut_short(data, separator, len(header)):
             raise RatingsError(f"{name} stops in the middle of its last line: it was cut short.")
+        if (opened := _unclosed_quote(data, newline.encode(), line)) is not None:
+            at = data.count(newline.encode(), 0, opened) + 1
+            raise RatingsError(f"{name}, line {at}: a quotation mark is not closed.")
         overflow = len(header)
         try:
             table = pl.read_csv(
@@ -118,6 +123,33 @@ def _csv(name: str, data: bytes, expected: Collection[str]) -> Sheet:
         return table.select(str(at) for at in positions)
 
     return Sheet(name, header, cells, line + 1, "line", decimal_comma=separator != ",")
+
+
+def _unclosed_quote(data: bytes, newline: bytes, skipped_lines: int) -> int | None:
+    """The offset of the line that opens one. polars would read the rest as a single value."""
+
+    def line_end(offset: int) -> int:
+        return data.find(newline, offset) + 1 or len(data)
+
+    def is_odd(start: int, end: int) -> bool:
+        part = np.frombuffer(data, np.uint8, end - start, start)
+        return bool(np.count_nonzero(part == ord('"')) % 2)
+
+    at = 0
+    for _ in range(skipped_lines):
+        at = line_end(at)
+    while at < len(data):
+        end = line_end(at + MAX_QUOTED_BYTES)
+        if not is_odd(at, end):
+            at = end
+        opened = None
+        while at < end or opened is not None:
+            start, at = at, line_end(at)
+            if is_odd(start, at):
+                opened = start if opened is None else None
+            if opened is not None and at >= min(opened + MAX_QUOTED_BYTES, len(data)):
+                return opened if newline in data[opened:at] else None
+    return None
 
 
 def _cut_short(data: bytes, separator: str, columns: int) -> bool:

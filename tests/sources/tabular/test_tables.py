@@ -179,3 +179,23 @@ def test_only_one_existing_file_is_a_table(tmp_path):
         read_table(tmp_path, SHOTS, [])
     with pytest.raises(RatingsError, match=r"absent\.csv does not exist"):
         read_table(tmp_path / "absent.csv", SHOTS, [])
+
+
+@pytest.mark.parametrize("name", ["Ana", '"Ana"'])
+@pytest.mark.parametrize("closed_by", ["", 'Cy",1,1\n'])
+def test_an_unclosed_quote_is_refused_before_the_rest_is_parsed(
+    tmp_path, monkeypatch, name, closed_by
+):
+    many = f"{name},1,1\n" * 300_000
+    path = tmp_path / "large.csv"
+    path.write_text(f'name,made,rating\n"Two\nlines",1,1\n{many}"Bo,1,1\n{many}{closed_by}')
+    monkeypatch.delattr(pl, "read_csv")
+    with pytest.raises(RatingsError, match="line 300004: a quotation mark is not closed"):
+        read_table(path, {"name": pl.String}, ["name"])
+
+
+def test_values_of_several_lines_are_read_all_through_a_large_file(tmp_path):
+    value = "line\n" * 1000 + "end"
+    path = tmp_path / "large.csv"
+    path.write_text('The 6" list\nname,made\n' + f'"{value}",1\n' * 1000)
+    assert read_table(path, {"name": pl.String}, ["name"])["name"].to_list() == [value] * 1000
