@@ -4,9 +4,11 @@ import json
 import os
 import re
 import tomllib
+from contextlib import suppress
 from datetime import time
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self, get_args
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -53,7 +55,10 @@ def _address(text: str) -> str:
 def _url(text: str) -> str:
     if not re.fullmatch(r"https?://[^\s/]+\S*", text):
         raise ValueError("write a URL that starts with https:// or http://")
-    return text
+    with suppress(ValueError):
+        if urlsplit(text).port != 0:
+            return text
+    raise ValueError("write a URL with a host name, and any port from 1 to 65535")
 
 
 def _clock_time(value: Any) -> time:
@@ -90,8 +95,8 @@ class Section(BaseModel):
 class FeedSettings(Section):
     base_urls: Annotated[list[Url], Listed] = Field(
         default=[
-            "https://cdn.nba.com/static/json",
             "https://nba-prod-us-east-1-mediaops-stats.s3.amazonaws.com/NBA",
+            "https://cdn.nba.com/static/json",  # has refused most programs since November 2026
         ],
         min_length=1,
     )

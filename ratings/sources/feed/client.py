@@ -12,19 +12,16 @@ import httpx
 import stamina
 
 from ...errors import RatingsError
+from .http import REQUEST_ERRORS, open_client
+from .paths import SCHEDULE
 
 T = TypeVar("T", covariant=True)
 
-# Since May 2026 the CDN refuses requests that do not look like those of nba.com's own pages.
+# The CDN has required the Referer since May 2026. Nothing else here passes for a browser.
 HEADERS = {
-    "User-Agent": "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0",
+    "User-Agent": "Mozilla/5.0 (compatible; nba-ratings)",
     "Accept": "application/json, text/plain, */*",
-    "Accept-Language": "en-US,en;q=0.5",
-    "Origin": "https://www.nba.com",
     "Referer": "https://www.nba.com/",
-    "Sec-Fetch-Dest": "empty",
-    "Sec-Fetch-Mode": "cors",
-    "Sec-Fetch-Site": "same-site",
 }
 MAX_REPLY_MB = 48  # the largest file, a whole season's schedule, is 9 MB
 MAX_SILENCE_SECONDS = 10
@@ -84,6 +81,7 @@ class _Host:
     name: str  # for messages, which are published: the rest of a mirror's URL may be a secret
     given_up: bool = False
     has_served: bool = False
+    lacks_schedule: bool = False
     failures: int = 0  # files in a row
     last_failure: FeedError | None = None
     not_before: float = 0
@@ -93,6 +91,14 @@ class _Host:
         self.failures = self.failures + 1 if failure else 0
         limit = MAX_UNANSWERED if isinstance(failure, _Unanswered) else MAX_FAILURES
         self.given_up = isinstance(failure, _Refused | _Throttled) or self.failures >= limit
+
+    @property
+    def refusal(self) -> str | None:
+        if isinstance(self.last_failure, _Refused | _Throttled):
+            return f"the last file {self.last_failure}"
+        return (
+            "it denies even the schedule" if self.lacks_schedule and not self.has_served else None
+        )
 
 
 class Feed:
@@ -108,17 +114,25 @@ class Feed:
         retry_seconds: float,
     ) -> None:
         try:
-            self._hosts = [_Host(url.rstrip("/"), httpx.URL(url).host) for url in base_urls]
+            self._hosts = [
+                _Host(url.rstrip("/"), httpx.URL(url).netloc.decode()) for url in base_urls
+            ]
         except httpx.InvalidURL:
             raise RatingsError("A URL in feed.base_urls has a bad host name or port.") from None
         self._pause, self._timeout = pause_seconds, timeout_seconds
         self._attempts, self._retry = attempts, retry_seconds
-        self._http = httpx.Client(
-            headers=HEADERS, timeout=min(timeout_seconds, MAX_SILENCE_SECONDS)
-        )
+        self._http = open_client(min(timeout_seconds, MAX_SILENCE_SECONDS), HEADERS)
 
     def close(self) -> None:
         self._http.close()
+
+    def refusals(self) -> dict[str, str]:
+        """How each host that refused this job did so, by its name."""
+        return {host.name: host.refusal for host in self._hosts if host.refusal}
+
+    def not_heard_from(self) -> list[str]:
+        """The hosts that have neither served nor refused this job."""
+        return [host.name for host in self._hosts if not (host.has_served or host.refusal)]
 
     def complaint(self) -> str | None:
         """What went wrong and what the operator can do, unless some host has proved to work."""
@@ -149,6 +163,7 @@ class Feed:
                 reply = self._persist(host, path, held, read)
             except NotThere:
                 host.record(None)
+                host.lacks_schedule |= path == SCHEDULE.path
                 denials.append(host)
             except FeedError as error:
                 host.record(error)
@@ -210,7 +225,7 @@ class Feed:
                         raise _Unanswered("timed out")
         except httpx.TimeoutException as error:
             raise _Unanswered("timed out") from error
-        except httpx.RequestError as error:
+        except REQUEST_ERRORS as error:
             raise _Unanswered(f"did not arrive ({str(error).rstrip('.')})") from error
         finally:
             host.not_before = time.monotonic() + self._pause

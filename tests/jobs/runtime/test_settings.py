@@ -87,6 +87,10 @@ def test_a_file_as_people_write_it(read):
         pytest.param("a = " + "[" * 5000, "TOML", id="deep"),
         ("[feed]\npause_seconds = inf", "feed.pause_seconds"),
         ('[feed]\nbase_urls = ["cdn.example.org"]', r"feed.base_urls \(item 1\): write a URL"),
+        ('[feed]\nbase_urls = ["http://127.0.0.1:99999/hunter2"]', "port from 1 to 65535"),
+        ('[alerts]\nheartbeat_url = "http://127.0.0.1:0/hunter2"', "port from 1 to 65535"),
+        ('[site]\nurl = "http://127.0.0.1:hunter2/"', "port from 1 to 65535"),
+        ("[email]\nport = 99999", "email.port"),
         ('[schedule]\nrun_at = "25:00"', "schedule.run_at: write a 24-hour time"),
         ("[schedule]\nretry_minutes = 600", "12 hours"),
         ("[schedule]\nrun_at = 5", "schedule.run_at: write a 24-hour time"),
@@ -120,3 +124,7 @@ def test_a_bad_variable_is_named_without_its_value(read, name, said):
     with pytest.raises(RatingsError, match=f"{name}.*{said}") as raised:
         read(**{name: "[hunter2"})
     assert "hunter2" not in str(raised.value)
+
+
+def test_the_bucket_is_asked_before_the_cdn(read):
+    assert ["amazonaws" in url for url in read().feed.base_urls] == [True, False]
