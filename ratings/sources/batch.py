@@ -29,6 +29,7 @@ LISTINGS = pl.Schema(
         "away_points": pl.Int16(),
         "finished": pl.Boolean(),
         "edited": pl.Datetime("us"),
+        "tip_off": pl.Datetime("us"),  # UTC
     }
 )
 

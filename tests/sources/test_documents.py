@@ -40,8 +40,9 @@ def schedule(*games, **meta):
 def test_a_box_score_gives_an_eastern_date_and_the_lines_of_those_who_played():
     batch = read(box_score(time="2024-11-02 01:00:00.5"))
     written = datetime(2024, 11, 2, 5, 0, 0, 500000)
+    tip_off = datetime(2024, 11, 2, 2, 30)
     assert batch.listings.rows() == [
-        (GAME, "box_score", date(2024, 11, 1), HOME, AWAY, 101, 99, True, written)
+        (GAME, "box_score", date(2024, 11, 1), HOME, AWAY, 101, 99, True, written, tip_off)
     ]
     assert batch.box_scores.rows() == [
         (GAME, "box_score", 11, HOME, True, 1246.5, -7, 3, 6, 1, 4, 2, 5, written)

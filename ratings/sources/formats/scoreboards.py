@@ -90,9 +90,8 @@ class Scoreboards:
         finished = is_final(game)
         ids = (team.team_id or None for team in game.teams)
         points = ((finished and team.score) or None for team in game.teams)
-        self._listings.append(
-            (game.id, source, _date(name, game), *ids, *points, finished, written)
-        )
+        day, tip_off = _start(name, game)
+        self._listings.append((game.id, source, day, *ids, *points, finished, written, tip_off))
         for team in game.teams:
             if team.team_id:
                 season = season_of(game.id)
@@ -103,17 +102,19 @@ def _name(team: Team) -> str | None:
     return " ".join(filter(None, (team.team_city, team.team_name))) or None
 
 
-def _date(name: str, game: Game) -> date | None:
+def _start(name: str, game: Game) -> tuple[date | None, datetime | None]:
+    """The league's date, and the time in UTC."""
     utc = game.game_date_time_utc or game.game_time_utc
     eastern = game.game_date_time_est or game.game_et  # the first ends in Z all the same
     try:
         if utc:
             moment = datetime.fromisoformat(utc)
-            return league_date(moment.replace(tzinfo=moment.tzinfo or UTC))
-        return datetime.fromisoformat(eastern).date() if eastern else None
+            moment = moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+            return league_date(moment), moment.replace(tzinfo=None)
+        return datetime.fromisoformat(eastern).date() if eastern else None, None
     except (ValueError, OverflowError):
         if not is_final(game):
-            return None
+            return None, None
         time = shortened(str(utc or eastern))
         raise RatingsError(
             f"{name}: game {game.id} starts at {time!r}, which is no time."

@@ -11,7 +11,9 @@ from ratings.evaluation.entries import preseason_entries
 from ratings.evaluation.in_season import walk
 from ratings.jobs.nightly import nightly
 from ratings.jobs.runtime.home import Home
+from ratings.jobs.runtime.job import job
 from ratings.jobs.runtime.settings import Settings
+from ratings.jobs.steps.scorecard import keep_score
 from ratings.models.forecast.preseason import prepare
 from ratings.warehouse.connection import open_published
 from ratings.warehouse.history import read_history
@@ -32,7 +34,7 @@ def feed(home, documents):
 def night(home, day, hour=9):
     """Run the job on the day after `day`, at this hour UTC."""
     feed(home, THIS.documents(day))
-    now = datetime.combine(day + timedelta(1), time(hour), UTC)
+    now = datetime.combine(day, time(), UTC) + timedelta(1, hours=hour)
     nightly(Home(home), Settings(), offline=True, now=now)
 
 
@@ -48,13 +50,16 @@ def timing(home):
 
 @pytest.fixture(scope="module")
 def kept(tmp_path_factory):
-    """Last season's final snapshot is replayed now, long after. The third night's job is late."""
+    """Last season's final snapshot is replayed now, long after.
+
+    Games start at 00:30 UTC. The second night's job is hours late, and the third's is too late.
+    """
     home = tmp_path_factory.mktemp("running") / "home"
     feed(home, LAST.documents())
     ratings(home, "replay", LAST.days[-1], LAST.days[-1])
     night(home, DAYS[0])
-    night(home, DAYS[1])
-    night(home, DAYS[2], hour=20)
+    night(home, DAYS[1], hour=19)
+    night(home, DAYS[2], hour=25)
     night(home, DAYS[3])
     return home
 
@@ -71,6 +76,13 @@ def test_only_what_was_published_before_a_game_counts_as_before_tip_off(kept):
         DAYS[2]: (True, DAYS[1]),
         DAYS[3]: (True, DAYS[1]),  # what the site still showed that morning
     }
+
+
+def test_a_game_with_no_known_start_counts_only_a_snapshot_of_that_morning(home):
+    with job(Home(home), "import") as run:
+        run.con.execute("UPDATE source.listings SET tip_off = NULL; TRUNCATE game_forecasts")
+        keep_score(run.con, THIS.name)
+    assert timing(home)[DAYS[2]] == (True, DAYS[0])
 
 
 def test_the_page_keeps_the_two_apart(kept):
