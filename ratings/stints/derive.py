@@ -28,6 +28,7 @@ from .reconcile import (
     minutes_problems,
     read_official,
     roster_problems,
+    score_mismatches,
 )
 from .repairs import repair_substitutions
 from .roster import assign_slots, build_roster
@@ -67,6 +68,7 @@ def derive(games: Games, events: Events, box_scores: BoxScores, starters: Starte
         .sort("slot", "stat", "computed")
         .with_columns(**{name: look_up(roster[name], "slot") for name in ("game", "player_id")})
     )
+    mismatches = pl.concat([mismatches, score_mismatches(games)], how="diagonal")
     status = pl.when(IS_OK).then(pl.lit("ok")).otherwise(pl.lit("quarantined"))
     game_id = look_up(games["game_id"], "game")
     return Derived(

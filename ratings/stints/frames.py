@@ -15,7 +15,7 @@ from ..sources.events import EVENTS
 
 Events = Annotated[pl.DataFrame, EVENTS.keys() - {"description"}]
 BoxScores = Annotated[pl.DataFrame, BOX_SCORES.keys() - {"edited"}]
-# The points are the official ones, or null. `validate` adds `problem` and `last_period`.
+# The points are the official ones, or null. `validate` adds columns.
 Games = Annotated[pl.DataFrame, "game_id season home_team_id away_team_id home_points away_points"]
 # The events that matter, with their other columns in `EVENTS`.
 Plays = Annotated[pl.DataFrame, "game period clock kind detail home made points"]

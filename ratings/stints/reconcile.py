@@ -192,3 +192,18 @@ def find_mismatches(lines: pl.DataFrame, official: Official) -> pl.DataFrame:
         )
         for stat in stats
     ).collect()
+
+
+def score_mismatches(games: Games) -> pl.DataFrame:
+    """`game, stat, computed, official` where a trusted game's plays miss the official score."""
+    return pl.concat(
+        games.filter(pl.col("problem").is_null())
+        .select(
+            "game",
+            stat=pl.lit(f"{side}_points"),
+            computed=pl.col(f"{side}_sum").cast(pl.Float64),
+            official=pl.col(f"{side}_points").cast(pl.Float64),
+        )
+        .filter(pl.col("computed") != pl.col("official"))
+        for side in ("home", "away")
+    )

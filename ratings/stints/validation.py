@@ -14,13 +14,18 @@ MAX_PERIODS = 20
 MAX_EVENTS = 5000
 # The longest silence in the games of 2016-17 to 2024-25 lasts 112 seconds.
 MAX_SILENCE = 180.0
+# The league corrects a free throw or a basket's value in the box score, and may leave the plays.
+MAX_CORRECTED_POINTS = 2
 
 IMPORT_AGAIN = " Import a complete copy of its play-by-play."
 PERIOD, CLOCK, EVENT = pl.col("period"), pl.col("clock"), pl.col("event")
 
 
 def validate(games: Games, plays: Plays) -> pl.DataFrame:
-    """`games` with `problem`, `last_period`, and the plays' points if none are official."""
+    """`games` with `problem`, `last_period`, and the plays' points in `home_sum` and `away_sum`.
+
+    Those also stand in where no points are official.
+    """
     facts = (
         games.lazy()
         .join(_whole_game(plays), on="game", how="left", maintain_order="left")
@@ -33,6 +38,8 @@ def validate(games: Games, plays: Plays) -> pl.DataFrame:
         *games.drop("home_points", "away_points").columns,
         "problem",
         "last_period",
+        "home_sum",
+        "away_sum",
         *(
             pl.coalesce(f"{side}_points", pl.when(pl.col("problem").is_null()).then(f"{side}_sum"))
             for side in ("home", "away")
@@ -53,6 +60,12 @@ def _faults() -> list[tuple[pl.Expr, pl.Expr]]:
     unconfirmed = official.is_null()
     tied = (home == away) & (pl.col("home_score") == pl.col("away_score")).fill_null(True)
     unended = (pl.col("last_ended").fill_null(0) < last) & official.ne_missing(True)
+    home_gap, away_gap = pl.col("home_points") - home, pl.col("away_points") - away
+    corrected = (
+        (home_gap.abs() + away_gap.abs() <= MAX_CORRECTED_POINTS)
+        & ((home - away) * (pl.col("home_points") - pl.col("away_points")) > 0)
+        & totals_equal("closing")
+    )
     adds_up = pl.format("Its plays add up to {}-{} (home-away)", home, away)
     return [
         (
@@ -104,7 +117,7 @@ def _faults() -> list[tuple[pl.Expr, pl.Expr]]:
             pl.format("Its play-by-play lacks period {}." + IMPORT_AGAIN, "lost_period"),
         ),
         (
-            ~official,
+            ~official & ~corrected,
             pl.format(
                 "{}, but the official score is {}-{}. Plays are missing or repeated, or come from "
                 "another game. Import a corrected play-by-play or box score.",

@@ -7,6 +7,10 @@ WITH derived_rows AS (
     UNION ALL
     SELECT game_id, md5_number_lower(concat_ws('|', *COLUMNS(*))) FROM player_games
     WHERE game_id IN (SELECT game_id FROM incoming)
+    UNION ALL
+    -- An official score that the stints do not give.
+    SELECT game_id, md5_number_lower(concat_ws('|', *COLUMNS(*))) FROM mismatches
+    WHERE game_id IN (SELECT game_id FROM incoming) AND player_id IS NULL
 ),
 content AS (
     SELECT game_id, bit_xor(part) AS parts FROM derived_rows GROUP BY game_id

@@ -9,7 +9,7 @@ from ratings.sources.batch import BOX_SCORES
 from ratings.sources.events import EVENTS
 from ratings.sources.formats.starters import STARTERS
 from ratings.stints.derive import derive
-from tests.support.games import AWAY, FORMATS, HOME, Game, problem, read
+from tests.support.games import AWAY, FORMATS, HOME, Game, problem, read, remarks
 
 PERIOD, KIND = pl.col("period"), pl.col("kind")
 BASKET = pl.col("points") == 3
@@ -151,3 +151,27 @@ def test_a_timeout_with_no_clock_spoils_nothing():
     timeout = events.head(1).with_columns(kind=pl.lit("timeout"), clock=None, event=999)
     derived = game.derive("v2", events=pl.concat([events, timeout.cast(events.schema)]))
     assert derived.stints.height and derived.stints.equals(game.derive("v2").stints)
+
+
+def against_official(source, home, away, events=lambda events: events):
+    """A game whose plays add up to 7-3."""
+    game = played()
+    listing = game.listing(official=True).with_columns(home_points=home, away_points=away)
+    return derive(listing, events(game.events(source)), NO_BOX, NO_STARTERS)
+
+
+def test_a_score_corrected_by_a_point_keeps_the_game_and_is_recorded(source):
+    derived = against_official(source, 8, 3)
+    assert derived.statuses.select("status", "home_points").row(0) == ("ok", 8)
+    assert_frame_equal(derived.stints, played().derive(source).stints)
+    assert remarks(derived) == [(None, "home_points", 7, 8)]
+
+
+@pytest.mark.parametrize(("home", "away"), [(10, 3), (9, 4)])
+def test_a_larger_difference_is_no_correction(source, home, away):
+    assert "but the official score is" in problem(against_official(source, home, away))
+
+
+def test_a_lost_free_throw_is_no_correction(source):
+    derived = against_official(source, 7, 3, lambda events: events.filter(pl.col("points") != 1))
+    assert "but the official score is 7-3" in problem(derived)
