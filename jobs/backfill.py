@@ -12,16 +12,13 @@ from ratings.sources.feed.client import NotThere
 from ratings.sources.feed.paths import (
     FIRST_FEED_SEASON,
     SCHEDULE,
-    box_score,
     knockout_ids,
-    play_by_play,
     regular_ids,
     shifted,
 )
 
 from .runtime.home import Home
 from .runtime.job import Run, job
-from .runtime.progress import track
 from .runtime.settings import Settings
 from .steps.download import Downloader, first_few, in_seasons, open_downloader
 from .steps.rebuild import rebuild_games
@@ -61,32 +58,14 @@ def _backfill_season(run: Run, downloader: Downloader, season: str, schedule: pl
     else:
         regular, knockouts = regular_ids(season), knockout_ids(season)
     game_ids = list(dict.fromkeys(regular + knockouts + finished))
-    played = _walk(downloader, game_ids, set(finished), f"Backfilling {season}")
+    played = downloader.walk(game_ids, set(finished), f"Backfilling {season}")
     # The league may grow, so go on for as long as there are games.
     while regular and regular[-1] in played:
         regular.append(shifted(regular[-1], 1))
         game_ids.append(regular[-1])
-        played |= _walk(downloader, regular[-1:], set(), f"Backfilling {season}")
+        played |= downloader.walk(regular[-1:], set(), f"Backfilling {season}")
     downloader.store()
     _report(run, downloader, season, list(dict.fromkeys(game_ids)), played)
-
-
-def _walk(
-    downloader: Downloader, game_ids: list[str], listed: set[str], description: str
-) -> set[str]:
-    """Fetch what the warehouse lacks of these games; return those known to have been played."""
-    held = downloader.stored_games(game_ids)
-    played = listed | {g for g in game_ids if held[g].has_play_by_play or held[g].has_box_score}
-    for game_id in track([g for g in game_ids if held[g].missing_files], description):
-        if not held[game_id].has_box_score and downloader.fetch(box_score(game_id), held=False):
-            played.add(game_id)
-        # A box score can be missing for a game that was played, so look twice where one is likely.
-        before = shifted(game_id, -1)
-        likely = game_id in played or before in played or before not in held
-        wanted = likely and not held[game_id].has_play_by_play
-        if wanted and downloader.fetch(play_by_play(game_id), held=False):
-            played.add(game_id)
-    return played
 
 
 def _report(

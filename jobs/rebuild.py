@@ -10,14 +10,14 @@ from ratings.warehouse.load import load
 from .runtime.home import Home
 from .runtime.job import Run, job
 from .runtime.progress import track
-from .steps.download import FILES_PER_LOAD
+from .steps.download import FILES_PER_LOAD, superseded_names
 from .steps.rebuild import rebuild_games
 
 
 def rebuild(home: Home) -> Run:
     replies = Replies(home.incoming, home.replies)
     with job(home, "rebuild") as run:
-        superseded = {name for (name,) in run.con.sql("FROM source.superseded").fetchall()}
+        superseded = superseded_names(run.con)
         names = sorted(set(replies.kept_names()) - superseded - {SCHEDULE.name})
         broken: dict[str, str] = {}
         for start in track(range(0, len(names), FILES_PER_LOAD), "Reading kept replies"):

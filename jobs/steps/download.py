@@ -17,14 +17,15 @@ from ratings.resources import sql
 from ratings.sources.batch import Batch
 from ratings.sources.documents import read_documents, read_readable
 from ratings.sources.feed.client import Feed, FeedError, NotAsked, NotThere, Reply, Validators
-from ratings.sources.feed.paths import SCHEDULE, FeedFile, box_score, play_by_play
+from ratings.sources.feed.paths import SCHEDULE, FeedFile, box_score, play_by_play, shifted
 from ratings.sources.feed.replies import Replies
-from ratings.warehouse.connection import transaction
+from ratings.warehouse.connection import Connection, transaction
 from ratings.warehouse.frames import replace
-from ratings.warehouse.load import load
+from ratings.warehouse.load import forget_edit_times, load
 
 from ..runtime.home import Home
-from ..runtime.job import Run
+from ..runtime.job import Run, log
+from ..runtime.progress import track
 from ..runtime.settings import FeedSettings
 
 FILES_PER_LOAD = 200  # about 50 MB of JSON
@@ -70,8 +71,23 @@ def open_downloader(run: Run, home: Home, settings: FeedSettings) -> Iterator["D
         downloader = Downloader(run, feed, Replies(home.incoming, home.replies))
         downloader.store()
         yield downloader
+        _record_refusals(run.con, feed, downloader.today)
         if complaint := feed.complaint():
             run.incomplete(complaint)
+
+
+def _record_refusals(con: Connection, feed: Feed, today: date) -> None:
+    """A host that was not needed tonight keeps its last refusal."""
+    with transaction(con):
+        con.execute(
+            "DELETE FROM source.refusals WHERE host NOT IN ?::VARCHAR[]", [feed.not_heard_from()]
+        )
+        for host, cause in feed.refusals().items():
+            con.execute("INSERT INTO source.refusals VALUES (?, ?, ?)", [host, cause, today])
+
+
+def superseded_names(con: Connection) -> set[str]:
+    return {name for (name,) in con.sql("FROM source.superseded").fetchall()}
 
 
 class Downloader:
@@ -83,6 +99,7 @@ class Downloader:
         rows = self.con.execute(f"SELECT {', '.join(RECEIPTS)} FROM source.receipts").fetchall()
         self.receipts = {name: Receipt(Validators(*said), day) for name, *said, day in rows}
         self._unrecorded: dict[str, Receipt] = {}
+        self._superseded = superseded_names(self.con)
 
     def stored_games(self, game_ids: Sequence[str]) -> dict[str, StoredGame]:
         rows = self.con.execute(sql("feed/stored_games"), {"ids": game_ids}).fetchall()
@@ -124,6 +141,21 @@ class Downloader:
             self.store()
         return True
 
+    def walk(self, game_ids: list[str], listed: set[str], description: str) -> set[str]:
+        """Fetch what the warehouse lacks of these games; return those known to have been played."""
+        held = self.stored_games(game_ids)
+        played = listed | {g for g in game_ids if held[g].has_play_by_play or held[g].has_box_score}
+        for game_id in track([g for g in game_ids if held[g].missing_files], description):
+            if not held[game_id].has_box_score and self.fetch(box_score(game_id), held=False):
+                played.add(game_id)
+            # A played game can lack its box score, so look twice where one is likely.
+            before = shifted(game_id, -1)
+            likely = game_id in played or before in played or before not in held
+            wanted = likely and not held[game_id].has_play_by_play
+            if wanted and self.fetch(play_by_play(game_id), held=False):
+                played.add(game_id)
+        return played
+
     def store(self) -> None:
         """Load the replies that are waiting, and record their receipts along with them."""
         waiting = self.replies.waiting()
@@ -132,7 +164,8 @@ class Downloader:
         broken: dict[str, str] = {}
         batches = read_readable(list(waiting), self.replies.read_waiting, broken)
         for name, cause in broken.items():
-            self.problems[name] = FeedError(f"came broken ({cause})")
+            log.warning(f"{cause}.")
+            self.problems[name] = FeedError("came broken")
             self.replies.discard(name)
             del self._unrecorded[name]
         names = [name for name in waiting if name in self._unrecorded]
@@ -140,6 +173,7 @@ class Downloader:
         try:
             with transaction(self.con):
                 for batch in batches:
+                    forget_edit_times(self.con, batch)
                     self.changed.update(load(self.con, batch))
                 receipts = pl.DataFrame(rows, schema=RECEIPTS, orient="row")
                 replace(self.con, "source.receipts", receipts, ["name"])
@@ -180,9 +214,15 @@ class Downloader:
         receipt = self.receipts.get(file.name)
         return receipt.validators if held and receipt else Validators()
 
+    def _is_superseded(self, file: FeedFile, data: bytes) -> bool:
+        """Whether this is the very reply that an import corrected, sent again."""
+        with suppress(RatingsError):
+            return file.name in self._superseded and data == self.replies.read_kept(file.name)
+        return False
+
     def _receive(self, file: FeedFile, reply: Reply[object]) -> None:
         self.problems.pop(file.name, None)
-        if reply.data:
+        if reply.data and not self._is_superseded(file, reply.data):
             self.replies.receive(file.name, reply.data)
         self._unrecorded[file.name] = Receipt(reply.validators, self.today)
 

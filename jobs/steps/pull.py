@@ -12,6 +12,7 @@ from ..runtime.job import Run
 from ..runtime.progress import track
 from ..runtime.settings import Settings
 from .download import Downloader, StoredGame, open_downloader
+from .past_seasons import past_games
 
 # A game that is quarantined or has no box score is asked for nightly this long, then weekly.
 NIGHTLY_RETRY_DAYS, DAYS_BETWEEN_RETRIES = 14, 7
@@ -24,7 +25,10 @@ def pull(run: Run, home: Home, settings: Settings, day: date) -> None:
     """Load what the feed has of the games up to `day`, and tell the run what is still missing."""
     recheck_days = settings.feed.recheck_days
     with open_downloader(run, home, settings.feed) as downloader:
-        played = downloader.schedule(day).filter("finished").select("game_id", "game_date")
+        schedule = downloader.schedule(day)
+        played = schedule.filter("finished").select("game_id", "game_date")
+        if day >= downloader.today:
+            played = played.vstack(past_games(downloader, schedule))
         # A game that the schedule does not date counts as recent. Its box score will date it.
         dates: dict[str, date] = {game_id: when or day for game_id, when in played.rows()}
         held = downloader.stored_games(list(dates))

@@ -35,6 +35,17 @@ def load(con: Connection, batch: Batch) -> list[str]:
     return changed
 
 
+def forget_edit_times(con: Connection, fetched: Batch) -> None:
+    """Let a play-by-play just fetched replace the stored one, whatever their edit times.
+
+    From 2026-27 the file is undated, so deleting its last-edited row makes it look older.
+    """
+    con.execute(
+        "UPDATE source.versions SET edited = NULL WHERE game_id IN ?::VARCHAR[]",
+        [fetched.versions.filter("finished")["game_id"].to_list()],
+    )
+
+
 def _keep_leagues_apart(con: Connection, batch: Batch) -> None:
     if batch.versions.is_empty() and batch.listings.is_empty() and batch.players.is_empty():
         return

@@ -1,4 +1,7 @@
+import json
+
 from ratings.jobs.importing import import_files
+from ratings.jobs.rebuild import rebuild
 from tests.support.feed import SCHEDULE
 from tests.support.pulls import (
     DAYS,
@@ -92,3 +95,34 @@ def test_a_final_game_that_the_schedule_does_not_date_is_pulled(service, feed):
     feed.edit(SCHEDULE, undate)
     service.night(0, publish=False, rebuild=True)
     assert service.column("SELECT (status, game_date) FROM games") == [("ok", DAYS[0])]
+
+
+def test_an_undated_correction_that_deletes_the_last_edited_row_wins(service, feed):
+    def repeat_a_basket(document):
+        actions = document["game"]["actions"]
+        at, shot = next((n, a) for n, a in enumerate(actions) if a.get("shotResult") == "Made")
+        actions.insert(at, shot | {"actionNumber": 9999, "edited": "2024-10-23T08:00:00Z"})
+
+    feed.edit(plays(0), lambda document: document["meta"].pop("time"))
+    right = feed.documents[plays(0)]
+    feed.edit(plays(0), repeat_a_basket)
+    service.night(0, rebuild=True)
+    assert service.column("SELECT status FROM games") == ["quarantined"]
+    feed.put({plays(0): right})
+    assert "1 correction" in service.night(0, rebuild=True).message
+    assert service.column("SELECT status FROM games") == ["ok"]
+
+
+def test_a_reply_sent_again_does_not_undo_an_imported_correction(service, feed, tmp_path):
+    assists = "SELECT sum(assists) FROM player_games"
+    feed.validators = []
+    service.night(0, rebuild=True)
+    [before] = service.column(assists)
+    document = json.loads(DOCUMENTS[plays(0)])
+    correct(document)
+    (tmp_path / plays(0)).write_text(json.dumps(document))
+    import_files(service.home, [tmp_path / plays(0)])
+    service.night(0, rebuild=True)
+    assert (plays(0), 200) in feed.answers
+    rebuild(service.home)
+    assert service.column(assists) == [before - 1]
