@@ -66,3 +66,19 @@ def test_every_relation_column_and_macro_has_a_comment(database):
             ) WHERE NOT internal AND coalesce(comment, '') = ''
         """).fetchall()
     assert bare == []
+
+
+def test_messages_stored_by_an_earlier_release_lose_their_paths():
+    scripts = [script.read_text(encoding="utf-8") for script in schema.in_order("migrations")]
+    with duckdb.connect() as con:
+        con.execute("".join(scripts[:6]))
+        con.execute(
+            "INSERT INTO runs (run_id, job, started_at, outcome, message) VALUES "
+            "(1, 'import', now(), 'ok', ?), (2, 'import', now(), 'failed', '/me/a.csv is empty.')",
+            ["Passed over: /me/a.csv (columns: ann@example.org).\nRead 1 game."],
+        )
+        con.execute(scripts[6])
+        assert value(con, "SELECT list(message ORDER BY run_id) FROM runs") == [
+            "The log has a note on a file.\nRead 1 game.",
+            "The log has the cause.",
+        ]
