@@ -1,12 +1,18 @@
-# Runs the service on GitHub and publishes the site to Pages. Copy it to .github/workflows/.
+# Runs the service on GitHub and publishes the site to Pages. Copy it to .github/workflows/,
+# under this name.
 # Between nights the home is kept, encrypted, as a file of the release named `state`.
 name: nightly
 
 on:
+  # GitHub can start these ten hours late, so the first is as early as the games allow.
   schedule:
-    - cron: "23 9 * * *" # UTC: after the last West Coast game, summer and winter
-    - cron: "23 12 * * *" # a second pull, then the email
+    - cron: "43 7 * * *" # UTC: after the last West Coast game, summer and winter
+    - cron: "43 11 * * *" # a second pull, then the email
   workflow_dispatch:
+    inputs:
+      backfill:
+        description: Past seasons to pull first, like 2024-25 2025-26
+        type: string
 
 concurrency: nightly
 
@@ -19,7 +25,7 @@ defaults:
 jobs:
   rate:
     runs-on: ubuntu-latest
-    timeout-minutes: 120
+    timeout-minutes: 360
     permissions:
       actions: write
       contents: write
@@ -66,7 +72,17 @@ jobs:
           printf '%s\n' "$SETTINGS" >"$RATINGS_HOME/ratings.toml"
 
       # Each job runs even if the one before it failed. Any failure fails the workflow.
+      - name: Backfill
+        if: ${{ inputs.backfill }}
+        timeout-minutes: 240 # leaves time to save what came; the same input resumes it
+        env:
+          SEASONS: ${{ inputs.backfill }}
+        run: |
+          read -ra seasons <<<"$SEASONS"
+          ratings backfill -- "${seasons[@]}"
       - name: Tune on Mondays
+        if: ${{ !cancelled() && steps.restore.outcome == 'success' }}
+        timeout-minutes: 15
         env:
           RATINGS_EMAIL__PASSWORD: ${{ secrets.EMAIL_PASSWORD }}
         run: if [ "$(date +%u)" = 1 ]; then ratings tune; fi
@@ -74,16 +90,19 @@ jobs:
         if: ${{ !cancelled() && steps.restore.outcome == 'success' }}
         env:
           RATINGS_EMAIL__PASSWORD: ${{ secrets.EMAIL_PASSWORD }}
+        timeout-minutes: 75
         run: ratings run
       - name: Email
         if: >-
           ${{ !cancelled() && steps.restore.outcome == 'success'
-          && github.event.schedule != '23 9 * * *' }}
+          && github.event.schedule != '43 7 * * *' }}
         env:
           RATINGS_EMAIL__PASSWORD: ${{ secrets.EMAIL_PASSWORD }}
+        timeout-minutes: 15
         run: ratings email
 
       # An old file goes only once a new one is up. Those that stay are a week of backups.
+      # ratings.duckdb is not saved, so it is there only if a job found the database whole today.
       - name: Save the home
         id: save
         if: ${{ always() && steps.restore.outcome == 'success' }}
@@ -91,6 +110,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           PASSPHRASE: ${{ secrets.STATE_PASSPHRASE }}
         run: |
+          test -f "$RATINGS_HOME/ratings.duckdb"
           file="$RUNNER_TEMP/home-$(date -u +%Y%m%dT%H%M%S).tar.gz.gpg"
           tar -cz -C "$RATINGS_HOME" --exclude ./ratings.toml --exclude ./ratings.duckdb \
             --exclude ./.replaced --exclude ./outbox --exclude ./private/backups . |
@@ -105,17 +125,21 @@ jobs:
         if: >-
           ${{ !cancelled() && steps.save.outcome == 'success'
           && hashFiles('ratings-home/.sites/*/index.html') != '' }}
-        uses: actions/upload-pages-artifact@v4
+        uses: actions/upload-pages-artifact@v5
         with:
           path: ratings-home/site/
       - name: Publish the site
         id: pages
         if: ${{ !cancelled() && steps.site.outcome == 'success' }}
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 
       # GitHub turns a schedule off after 60 days without activity in the repository.
       - name: Stay scheduled
         if: ${{ !cancelled() }}
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh workflow enable nightly
+        run: gh workflow enable nightly.yml
+
+      - name: Fail if readers lack anything
+        if: ${{ !cancelled() && steps.restore.outcome == 'success' }}
+        run: ratings status
