@@ -14,7 +14,7 @@ from ratings.warehouse.frames import rows_of
 from ratings.warehouse.load import load
 
 from .runtime.home import Home
-from .runtime.job import Run, job
+from .runtime.job import Run, job, log
 from .steps.rebuild import rebuild_games
 
 
@@ -24,6 +24,7 @@ def import_files(home: Home, paths: Sequence[Path]) -> Run:
         changed: set[str] = set()
         listed: set[str] = set()
         named: set[int] = set()
+        notes = 0
         with transaction(run.con):
             for batch in read_paths(paths):
                 loaded = load(run.con, batch)
@@ -34,7 +35,10 @@ def import_files(home: Home, paths: Sequence[Path]) -> Run:
                 listed.update(batch.listings["game_id"])
                 named.update(batch.players["player_id"])
                 for note in batch.notes:
-                    run.note(note)
+                    log.info(note)
+                notes += len(batch.notes)
+        if notes:
+            run.note(f"The log has {counted(notes, 'note')} on the files.")
         versions = pl.concat(offered)
         seen = versions["game_id"].unique().to_list()
         if seen:

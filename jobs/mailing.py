@@ -9,7 +9,7 @@ from urllib.parse import quote
 from ratings.publish.formats import counted
 from ratings.publish.report.contents import read_report
 from ratings.publish.report.render import Message, render_report
-from ratings.publish.report.snapshot_key import SnapshotKey, current_key
+from ratings.publish.report.snapshot_key import SnapshotKey, current_inputs, current_key
 from ratings.warehouse.connection import Connection, open_published
 
 from .runtime.home import Home
@@ -17,6 +17,7 @@ from .runtime.job import Run, job
 from .runtime.settings import EmailSettings, Reader, Settings
 from .service.mail import Refused, Server, Unconfirmed, compose, sender_of, write_to_outbox
 from .service.mail_log import MailLog, open_mail_log, reader_key
+from .service.owed import owed_readers
 
 # With no readers set, the outbox still gets a report to look at.
 SAMPLE_READER = Reader(address="reader@example.com")
@@ -37,7 +38,8 @@ def mail_reports(home: Home, settings: Settings, dry_run: bool = False) -> Run:
             run.note("There is no snapshot to report on yet.")
             return run
         preview = dry_run or not settings.email.recipients
-        owed = _owed(settings.email.recipients or [SAMPLE_READER], mail_log, key)
+        owed = owed_readers(con, mail_log, settings.email.recipients or [SAMPLE_READER])
+        mail_log.note_inputs(key, current_inputs(con))
         write = _writer(con, settings, mail_log)
         if not owed:
             run.note(f"Every reader has had snapshot {key.snapshot_id}.")
@@ -51,15 +53,6 @@ def mail_reports(home: Home, settings: Settings, dry_run: bool = False) -> Run:
         else:
             _send(run, settings.email, mail_log, key, owed, write)
     return run
-
-
-def _owed(readers: list[Reader], mail_log: MailLog, key: SnapshotKey) -> dict[int, Reader]:
-    """By place in the list. An address listed twice gets one report."""
-    first_places: dict[str, tuple[int, Reader]] = {}
-    for place, reader in enumerate(readers, start=1):
-        if not mail_log.has_had(reader.address, key):
-            first_places.setdefault(reader_key(reader.address), (place, reader))
-    return dict(first_places.values())
 
 
 def _writer(con: Connection, settings: Settings, mail_log: MailLog) -> Write:

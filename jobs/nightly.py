@@ -3,6 +3,8 @@
 from datetime import date, datetime
 
 from ratings.league import league_date
+from ratings.resources import sql
+from ratings.warehouse.connection import rows
 
 from .runtime.home import Home
 from .runtime.job import Run, job
@@ -27,6 +29,9 @@ def nightly(
         if not offline:
             pull(run, home, settings, day)
         rebuild_games(run, home)
+        if not as_of:
+            for short in rows(run.con, sql("health/short_boards"), day=day):
+                take_snapshot(run, home, settings, short["last_day"], "published")
         take_snapshot(run, home, settings, day, "replayed" if as_of else "published")
         publish_site(run, home, settings)
     return run

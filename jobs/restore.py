@@ -1,17 +1,19 @@
-"""Putting a backup in place of the working database, and publishing it."""
+"""Putting a whole copy in place of the working database, and publishing it."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-import duckdb
-
 from ratings.errors import RatingsError
 from ratings.publish.database import copy_database, write_ahead_log
-from ratings.warehouse.connection import connect, open_published, value
+from ratings.publish.formats import counted, moment
+from ratings.warehouse.blocks import is_damaged
+from ratings.warehouse.connection import connect, value
 
-from .runtime.backups import stored_backups
+from .runtime.backups import last_run_in, newest_whole_copy
+from .runtime.failures import forget_failure
 from .runtime.home import Home
-from .runtime.job import Run, recorded
+from .runtime.job import UNATTENDED, Run, log, recorded
 from .runtime.lock import hold
 from .runtime.settings import Settings
 from .steps.site import publish_site
@@ -19,31 +21,36 @@ from .steps.site import publish_site
 
 def restore(home: Home, settings: Settings, backup: Path | None = None) -> Run:
     with hold(home, "restore"):
-        backup = backup or next(reversed(stored_backups(home)), None)
-        if backup is None:
-            raise RatingsError(f"There is no backup in {home.backups}.")
-        if not backup.is_file():
+        if backup and not backup.is_file():
             raise RatingsError(f"There is no file {backup}. Backups are kept in {home.backups}.")
-        checked = _checked_copy(backup, home.private / "restored.duckdb")
-        aside = home.private / f"before-restore-{datetime.now(UTC):%Y%m%dT%H%M%S%f}.duckdb"
-        if home.warehouse.exists():
-            copy_database(home.warehouse, aside)
-        if write_ahead_log(home.warehouse).exists():
-            write_ahead_log(home.warehouse).rename(write_ahead_log(aside))
-        checked.replace(home.warehouse)
+        source = backup or newest_whole_copy(home)
+        last_run, _ = last_run_in(source)
+        restored = home.private / "restored.duckdb"
+        copy_database(source, restored)
+        connect(restored).close()
+        kept = _keep_present(home, source)
+        restored.replace(home.warehouse)
         with recorded(home, "restore") as run:
-            kept = f" The database it replaced is kept as {aside.name}." if aside.exists() else ""
-            run.note(f"Restored {backup.name}.{kept}")
+            games = counted(value(run.con, "SELECT count(*) FROM games"), "game")
+            snapshots = counted(value(run.con, "SELECT count(*) FROM snapshots"), "snapshot")
+            log.info(f"Restoring {source}.")
+            run.note(f"Restored {games} and {snapshots}, as they were on {moment(last_run)}.")
+            for path in kept:
+                log.info(f"What this replaced is kept as {path}.")
             publish_site(run, home, settings, back_up=False)
+        for job in UNATTENDED:
+            forget_failure(home, job)
     return run
 
 
-def _checked_copy(backup: Path, copy: Path) -> Path:
-    try:
-        with open_published(backup) as con:
-            value(con, "SELECT count(*), sum(net) FROM rating_history, schema_version")
-        copy_database(backup, copy)
-        connect(copy).close()
-    except duckdb.Error as error:
-        raise RatingsError(f"{backup} is not a whole ratings database: {error}") from error
-    return copy
+def _keep_present(home: Home, source: Path) -> list[Path]:
+    """Move the working database aside. If it is damaged or lost, keep the published one too."""
+    aside = home.private / f"before-restore-{datetime.now(UTC):%Y%m%dT%H%M%S%f}.duckdb"
+    published = aside.with_stem(f"{aside.stem}-published")
+    if source != home.database and (not home.warehouse.exists() or is_damaged(home.warehouse)):
+        with suppress(RatingsError, FileNotFoundError):
+            copy_database(home.database, published)
+    for old, new in ((home.warehouse, aside), map(write_ahead_log, (home.warehouse, aside))):
+        if old.exists():
+            old.rename(new)
+    return [path for path in (aside, published) if path.exists()]

@@ -9,7 +9,7 @@ from typing import Annotated
 import duckdb
 import typer
 
-from ratings.errors import HomeBusy, RatingsError
+from ratings.errors import HomeBusy, RatingsError, is_disk_full
 
 from ..runtime.exit_codes import BAD_INPUT, BUSY, FAILED
 from . import jobs, reading
@@ -64,6 +64,10 @@ def main() -> None:
         if code is None:
             raise
         typer.echo(f"Error: {error}", err=True)
+        if is_disk_full(error):
+            typer.echo(
+                "The disk is full. Nothing is lost: free some space and try again.", err=True
+            )
         sys.exit(code)
     finally:
         log.removeHandler(console)
@@ -73,4 +77,5 @@ def _exit_code(error: Exception) -> int | None:
     """None for a fault of ours, which deserves its traceback."""
     if isinstance(error, RatingsError):
         return BUSY if isinstance(error, HomeBusy) else BAD_INPUT
-    return FAILED if isinstance(error, OSError | duckdb.OperationalError) else None
+    outside = isinstance(error, OSError | duckdb.OperationalError | duckdb.FatalException)
+    return FAILED if outside or is_disk_full(error) else None

@@ -81,9 +81,9 @@ def rebuild(ctx: typer.Context) -> None:
 
 def restore(
     ctx: typer.Context,
-    backup: Annotated[Path | None, typer.Argument(help="By default the latest backup.")] = None,
+    backup: Annotated[Path | None, typer.Argument(help="By default the newest whole copy.")] = None,
 ) -> None:
-    """Bring back a backup of the database, and publish it."""
+    """Bring back a copy of the database, and publish it."""
     from ..restore import restore
 
     _exit(restore(*configured(ctx), backup).outcome)

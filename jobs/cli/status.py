@@ -24,16 +24,20 @@ def status(
     ] = False,
 ) -> None:
     """Show freshness, last runs and games needing attention; exit 1 if unhealthy."""
+    from ..runtime.edits import kept_edits
     from ..service.health import read_health
 
-    health = read_health(*configured(ctx), datetime.now(UTC))
+    home, settings = configured(ctx)
+    health = read_health(home, settings, datetime.now(UTC))
     parts = [
         _verdict(health),
         _freshness(health),
         _runs(health),
+        _refusals(health),
         _games(health, None if every_game else GAMES_NAMED),
+        (f"What was written to {home.database.name} is kept in {p}" for p in kept_edits(home)),
     ]
-    typer.echo("\n\n".join("\n".join(part) for part in parts))
+    typer.echo("\n\n".join(filter(None, map("\n".join, parts))))
     raise typer.Exit(FAILED if health.problems else 0)
 
 
@@ -51,6 +55,9 @@ def _freshness(health: "Health") -> Iterator[str]:
         )
     else:
         yield "No snapshot yet"
+    if health.backlog.owed:
+        readers = counted(health.backlog.readers, "reader")
+        yield f"Its report is owed to {health.backlog.owed:,} of {readers}"
     recent = health.agreement
     if recent.compared:
         yield (
@@ -63,10 +70,18 @@ def _freshness(health: "Health") -> Iterator[str]:
 
 def _runs(health: "Health") -> Iterator[str]:
     yield "Last runs"
-    for run in health.last_runs.values():
-        yield f"  {run.job:<9}{run.outcome:<12}{moment(run.started_at)}"
+    for run in health.last_runs:
+        options = f"  {run.options}" if run.options else ""
+        yield f"  {run.job:<9}{run.outcome:<12}{moment(run.started_at)}{options}"
         if run.outcome != "ok":
             yield from (f"    {one_line(line)}" for line in (run.message or "").splitlines())
+
+
+def _refusals(health: "Health") -> Iterator[str]:
+    if health.refusals:
+        yield "Hosts of the feed that refuse us"
+    for refusal in health.refusals:
+        yield f"  {refusal['host']}, on {long_date(refusal['refused_on'])}: {refusal['cause']}"
 
 
 def _games(health: "Health", limit: int | None) -> Iterator[str]:

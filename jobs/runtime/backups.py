@@ -1,34 +1,86 @@
 """Rotating backups of the working database. Games can be fetched again; snapshots cannot."""
 
+import logging
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from datetime import date
+from contextlib import contextmanager, suppress
+from datetime import date, datetime
 from pathlib import Path
 
-from ratings.publish.database import copy_database
+import duckdb
 
+from ratings.errors import RatingsError
+from ratings.publish.database import copy_database
+from ratings.warehouse.blocks import is_damaged
+from ratings.warehouse.connection import Connection, open_published, value
+
+from .edits import is_edited
 from .home import Home
-from .job import Run
+
+log = logging.getLogger("ratings")
+
+# The same in every copy of one home's database.
+FIRST_RUN = "SELECT arg_min(started_at, run_id) FROM runs"
 
 
 @contextmanager
-def backing_up(run: Run, home: Home, keep: int) -> Iterator[None]:
-    """Make today's backup while the caller goes on reading. The caller must not write."""
-    run.con.execute("CHECKPOINT")
+def backing_up(con: Connection, home: Home, day: date, keep: int) -> Iterator[None]:
+    """Make the day's backup while the caller goes on reading. The caller must not write."""
+    con.execute("CHECKPOINT")
     with ThreadPoolExecutor(1) as pool:
-        copying = pool.submit(_back_up, home, run.started_at.date(), keep)
+        copying = pool.submit(_back_up, home, day, keep, value(con, FIRST_RUN))
         yield
         copying.result()
 
 
-def _back_up(home: Home, day: date, keep: int) -> None:
+def _back_up(home: Home, day: date, keep: int, first_run: datetime) -> None:
     home.backups.mkdir(exist_ok=True)
-    copy_database(home.warehouse, home.backups / f"ratings-{day}.duckdb")
-    for old in stored_backups(home)[:-keep]:
-        old.unlink()
+    backup = home.backups / f"ratings-{day}.duckdb"
+    _spare_if_foreign(backup, first_run)
+    copy_database(home.warehouse, backup)
+    others = sorted(set(home.backups.glob("ratings-????-??-??.duckdb")) - {backup}, reverse=True)
+    for old in others[keep - 1 :]:
+        _spare_if_foreign(old, first_run)
+        old.unlink(missing_ok=True)
 
 
-def stored_backups(home: Home) -> list[Path]:
-    """Oldest first."""
-    return sorted(home.backups.glob("ratings-*.duckdb"))
+def _spare_if_foreign(backup: Path, first_run: datetime) -> None:
+    """Take another home's backup out of the rotation, as ours does not hold its snapshots."""
+    with suppress(duckdb.Error):  # absent or damaged
+        with duckdb.connect(backup, read_only=True) as con:
+            theirs = value(con, FIRST_RUN)
+        if theirs and theirs != first_run:
+            kept = backup.rename(backup.with_name(f"other-{theirs:%Y%m%dT%H%M%S}-{backup.name}"))
+            log.warning(f"{backup.name} is of another home, and is kept as {kept}.")
+
+
+def stored_copies(home: Home) -> list[Path]:
+    return [path for path in (home.database, *home.backups.glob("*.duckdb")) if path.is_file()]
+
+
+def newest_whole_copy(home: Home) -> Path:
+    """The published database or a backup, whichever saw the latest job."""
+    latest = {}
+    for copy in stored_copies(home):
+        try:
+            latest[copy] = last_run_in(copy)
+        except RatingsError as error:
+            log.warning(f"Passed over: {error}")
+    if len(latest) > 1 and home.database in latest and is_edited(home, home.database):
+        log.warning(f"Passed over: something wrote to {home.database}, so it is in doubt.")
+        del latest[home.database]
+    if not latest:
+        raise RatingsError(
+            f"There is no whole backup in {home.backups}, nor a sound {home.database}. "
+            "Bring a copy from elsewhere with `ratings restore FILE`."
+        )
+    return max(latest, key=lambda copy: latest[copy])
+
+
+def last_run_in(copy: Path) -> tuple[datetime, int]:
+    """Its start and id. Raises `RatingsError` unless the file is a whole ratings database."""
+    if is_damaged(copy):
+        raise RatingsError(f"{copy} is damaged, or is no database.")
+    with open_published(copy) as con:
+        started_at, run_id = value(con, "SELECT (max(started_at), max(run_id)) FROM runs")
+    return started_at or datetime.min, run_id or 0

@@ -5,29 +5,36 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from logging.handlers import RotatingFileHandler
+from functools import partial
 from time import monotonic
 
 import duckdb
 
-from ratings.errors import RatingsError
+from ratings.errors import MailError, RatingsError, is_disk_full
 from ratings.publish.database import copy_database, publish_database
-from ratings.warehouse.connection import Connection, connect, open_published, value
+from ratings.warehouse.blocks import is_damaged
+from ratings.warehouse.connection import Connection, connect, value
 
+from .backups import newest_whole_copy, stored_copies
+from .edits import keep_edits, note_publication
 from .home import Home
 from .lock import hold
+from .log_file import LogFile
 
 log = logging.getLogger("ratings")
 log.setLevel(logging.INFO)
 
 # Nobody sees these fail, so their failures are published for `ratings status` to find.
-UNATTENDED = {"run", "tune", "email"}
-LOG_BYTES = 2_000_000
+UNATTENDED = ("run", "tune", "email")
+RESTORE = "`ratings restore` brings back the newest whole copy"
 
 
 @dataclass
 class Run:
-    """A job in progress, and afterwards its result."""
+    """A job in progress, and afterwards its result.
+
+    Its messages are published. A path, or text from a user's file, goes only to `log`.
+    """
 
     con: Connection
     started_at: datetime  # UTC, without a zone, as the database keeps it
@@ -60,16 +67,16 @@ def job(home: Home, name: str, now: datetime | None = None) -> Iterator[Run]:
 def recorded(home: Home, name: str, now: datetime | None = None) -> Iterator[Run]:
     """A job's life inside a home that the caller already holds."""
     started_at = (now or datetime.now(UTC)).astimezone(UTC).replace(tzinfo=None)
-    with _logged(home, name), closing(_open_warehouse(home)) as con:
+    with _logged(home, name), _explaining_damage(home), closing(_open_warehouse(home)) as con:
         run = Run(con, started_at)
         run_id, began = _begin(run, name), monotonic()
         try:
             yield run
         except Exception as error:
             run.outcome = "failed"
-            run.messages.append(str(error) or type(error).__name__)
+            run.messages.append(_public_cause(error))
             # On a full disk this fails too, and the first error is the one worth showing.
-            with suppress(OSError, duckdb.Error):
+            with suppress(OSError, duckdb.Error, RatingsError):
                 _finish(run, run_id, monotonic() - began)
                 if name in UNATTENDED:
                     _publish(run, home)
@@ -78,24 +85,47 @@ def recorded(home: Home, name: str, now: datetime | None = None) -> Iterator[Run
         _publish(run, home)
 
 
+def _public_cause(error: Exception) -> str:
+    if isinstance(error, MailError):
+        return str(error)
+    return "The disk is full." if is_disk_full(error) else "The log has the cause."
+
+
+@contextmanager
+def _explaining_damage(home: Home) -> Iterator[None]:
+    """Damage can surface as any error, or only when the database is copied."""
+    try:
+        yield
+    except Exception as error:
+        if home.warehouse.exists() and is_damaged(home.warehouse):
+            raise RatingsError(
+                f"{home.warehouse} is damaged, so nothing was published or backed up. {RESTORE}. "
+                "Then run the job again, and check the disk."
+            ) from error
+        raise
+
+
 def _open_warehouse(home: Home) -> Connection:
     # A new, empty warehouse would be published over snapshots that cannot be made again.
-    if home.database.exists() and not home.warehouse.exists():
-        open_published(home.database).close()
-        copy_database(home.database, home.warehouse)
+    if not home.warehouse.exists() and stored_copies(home):
+        copy = newest_whole_copy(home)
+        copy_database(copy, home.warehouse)
+        log.info(f"There was no working database, so this one starts from {copy}.")
     elif not home.warehouse.exists():
         # Made under another name, so that a kill cannot leave half a file under this one.
         fresh = home.private / "fresh.duckdb"
         for leftover in home.private.glob(f"{fresh.name}*"):
             leftover.unlink()
-        connect(fresh).close()
+        with connect(fresh) as con:
+            con.execute("CHECKPOINT")
         fresh.replace(home.warehouse)
     try:
         return connect(home.warehouse)
     except duckdb.Error as error:
+        if is_disk_full(error):
+            raise
         raise RatingsError(
-            f"Cannot open {home.warehouse}: {error}\n"
-            "If it is damaged, `ratings restore` brings back the latest backup."
+            f"Cannot open {home.warehouse}: {error}\nIf it is damaged, {RESTORE}."
         ) from error
 
 
@@ -123,13 +153,13 @@ def _publish(run: Run, home: Home) -> None:
     # Closing would also checkpoint, but says nothing if that fails.
     run.con.execute("CHECKPOINT")
     run.con.close()
-    publish_database(home.warehouse, home.database)
+    note_publication(home, home.warehouse)
+    publish_database(home.warehouse, home.database, partial(keep_edits, home))
 
 
 @contextmanager
 def _logged(home: Home, name: str) -> Iterator[None]:
-    file = RotatingFileHandler(home.log, maxBytes=LOG_BYTES, backupCount=3, encoding="utf-8")
-    file.setFormatter(logging.Formatter(f"%(asctime)s {name} %(levelname)s %(message)s"))
+    file = LogFile(home.log, name)
     log.addHandler(file)
     try:
         yield

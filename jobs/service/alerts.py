@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
+import duckdb
 import httpx
 
 from ratings.errors import HomeBusy, RatingsError
+from ratings.sources.feed.http import REQUEST_ERRORS, open_client
 
+from ..runtime.failures import Failure, forget_failure, note_failure
 from ..runtime.home import Home
 from ..runtime.settings import Settings
-from .health import Health, read_health
+from .health import Backlog, Health, read_health
 from .mail import Refused, Server, compose, write_to_outbox
 from .mail_log import open_mail_log, reader_key
 
@@ -23,6 +26,8 @@ HEARTBEAT_SECONDS = 10
 SUBJECTS = {
     "stale": "the data is stale",
     "quality": "games disagree with the official record",
+    "mail": "readers are not getting their report",
+    "disk": "the disk is nearly full",
 }
 
 
@@ -40,16 +45,21 @@ def watched(home: Home, settings: Settings, job: str) -> Iterator[None]:
 
 
 def follow_up(home: Home, settings: Settings, job: str, failure: str | None) -> None:
-    """Send the alerts and the heartbeat that are due now that a job has ended."""
-    heartbeat = settings.alerts.heartbeat_url
-    if not (_operators(settings) or heartbeat):
-        return
+    """Record how a job ended, and send the alerts and the heartbeat that are now due."""
     now = datetime.now(UTC)
+    if failure:
+        note_failure(home, job, Failure(now, failure))
+    else:
+        forget_failure(home, job)
+    heartbeat = settings.alerts.heartbeat_url
+    if not (_operators(settings) or heartbeat or settings.email.recipients):
+        return
     health = None
     # Tuning comes first after downtime, when the nightly job is about to freshen the data.
     if job != "tune":
-        with suppress(RatingsError):
+        with suppress(RatingsError, OSError, duckdb.Error):
             health = read_health(home, settings, now)
+            _note_backlog(home, settings, health.backlog, now)
     troubles = {job: failure}
     if health:
         troubles |= {kind: _described(health, kind) for kind in SUBJECTS}
@@ -59,10 +69,15 @@ def follow_up(home: Home, settings: Settings, job: str, failure: str | None) -> 
         except (RatingsError, OSError) as error:
             log.warning(f"An alert could not be sent: {error}.")
     # Only the nightly job beats: the others would hide its death from the monitor.
-    if heartbeat and job == "run" and health and not (failure or troubles["stale"]):
-        last = health.last_runs.get("run")
-        if last and last.outcome == "ok":
+    if heartbeat and job == "run" and health and not any(troubles.values()):
+        last = health.last_run("run")
+        if last and last.outcome == "ok" and not (last.options and health.follows_feed):
             _beat(heartbeat)
+
+
+def _note_backlog(home: Home, settings: Settings, backlog: Backlog, now: datetime) -> None:
+    with open_mail_log(home, settings.email.host) as mail_log:
+        mail_log.note_backlog(min(backlog.since or now, now) if backlog.is_most else None)
 
 
 def _operators(settings: Settings) -> list[str]:
@@ -73,8 +88,11 @@ def _described(health: Health, kind: str) -> str | None:
     texts = [problem.text for problem in health.problems if problem.kind == kind]
     if not texts:
         return None
-    if (last := health.last_runs.get("run")) and last.message:
-        texts.append(f"The last nightly run said:\n{last.message}")
+    texts += [
+        f"The last `ratings {run.command}` said:\n{run.message}"
+        for run in health.last_runs
+        if run.job == ("email" if kind == "mail" else "run") and run.message
+    ]
     return "\n\n".join(texts)
 
 
@@ -86,12 +104,12 @@ def _alert(home: Home, settings: Settings, topic: str, text: str | None, now: da
             last = mail_log.last_alert(topic)
             if text is None:
                 mail_log.forget_alert(topic)
-            elif last is None or now - last >= REMINDER:
+            elif last is None or abs(now - last) >= REMINDER:
                 sent = True
                 _send(home, settings, topic, text, now)
                 mail_log.note_alert(topic, now)
     except (RatingsError, OSError):
-        # A full disk takes the ledger down with the job, and is when an alert matters most.
+        # A full disk takes the mail log down with the job, and is when an alert matters most.
         if sent or text is None:
             raise
         _send(home, settings, topic, text, now)
@@ -125,7 +143,8 @@ def _send(home: Home, settings: Settings, topic: str, text: str, now: datetime) 
 
 def _beat(url: str) -> None:
     try:
-        httpx.get(url, timeout=HEARTBEAT_SECONDS, follow_redirects=True).raise_for_status()
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        with open_client(HEARTBEAT_SECONDS) as client:
+            client.get(url, follow_redirects=True).raise_for_status()
+    except (*REQUEST_ERRORS, httpx.HTTPStatusError, httpx.InvalidURL, ValueError) as error:
         # The error's text holds the URL, which is a secret.
         log.warning(f"The heartbeat URL could not be called ({type(error).__name__}).")

@@ -18,13 +18,18 @@ CREATE TABLE IF NOT EXISTS deliveries (
     confirmed BOOLEAN NOT NULL DEFAULT false,
     PRIMARY KEY (reader, channel, snapshot_id, created_at, as_of)
 );
+CREATE TABLE IF NOT EXISTS inputs (
+    snapshot_id INTEGER, created_at TEXT, digest TEXT NOT NULL,
+    PRIMARY KEY (snapshot_id, created_at)
+);
+CREATE TABLE IF NOT EXISTS backlog (channel TEXT PRIMARY KEY, since TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS alerts (topic TEXT PRIMARY KEY, sent_at TEXT NOT NULL);
 """
 DELIVERY = "(reader, channel, snapshot_id, created_at, as_of) = (?, ?, ?, ?, ?)"
 
 
 def reader_key(address: str) -> str:
-    """Stands for an address in the ledger and in file names."""
+    """Stands for an address in the log and in file names."""
     return hashlib.sha256(address.lower().encode()).hexdigest()[:16]
 
 
@@ -34,21 +39,31 @@ class MailLog:
     # A report written to the outbox is still owed once there is a mail server.
     channel: str
 
-    def has_had(self, address: str, key: SnapshotKey) -> bool:
-        query = f"SELECT 1 FROM deliveries WHERE {DELIVERY}"
-        return bool(self.db.execute(query, self._delivery(address, key)).fetchone())
+    def has_had_like(self, address: str, as_of: str, digest: str) -> bool:
+        """Whether a reader had a report for this date, from these inputs or unrecorded ones."""
+        found = self.db.execute(
+            "SELECT 1 FROM deliveries LEFT JOIN inputs USING (snapshot_id, created_at) "
+            "WHERE (reader, channel, as_of) = (?, ?, ?) AND (digest IS NULL OR digest = ?)",
+            (reader_key(address), self.channel, as_of, digest),
+        )
+        return bool(found.fetchone())
 
-    def last_report(self, address: str) -> SnapshotKey | None:
+    def last_report(self, address: str, *, confirmed: bool = True) -> SnapshotKey | None:
+        """The last that arrived or, if it need not be `confirmed`, may have."""
         found = self.db.execute(
             "SELECT snapshot_id, created_at, as_of FROM deliveries "
-            "WHERE reader = ? AND channel = ? AND confirmed ORDER BY rowid DESC LIMIT 1",
-            (reader_key(address), self.channel),
+            "WHERE reader = ? AND channel = ? AND confirmed >= ? ORDER BY rowid DESC LIMIT 1",
+            (reader_key(address), self.channel, confirmed),
         ).fetchone()
         return SnapshotKey(*found) if found else None
 
+    def note_inputs(self, key: SnapshotKey, digest: str) -> None:
+        query = "INSERT OR IGNORE INTO inputs VALUES (?, ?, ?)"
+        self.db.execute(query, (key.snapshot_id, key.created_at, digest))
+
     def claim(self, address: str, key: SnapshotKey) -> None:
         """Written before the message leaves, so that no kill can make it leave twice."""
-        query = "INSERT INTO deliveries VALUES (?, ?, ?, ?, ?, false)"
+        query = "REPLACE INTO deliveries VALUES (?, ?, ?, ?, ?, false)"
         self.db.execute(query, self._delivery(address, key))
 
     def confirm(self, address: str, key: SnapshotKey) -> None:
@@ -58,6 +73,18 @@ class MailLog:
     def release(self, address: str, key: SnapshotKey) -> None:
         query = f"DELETE FROM deliveries WHERE {DELIVERY}"
         self.db.execute(query, self._delivery(address, key))
+
+    def backlog_since(self) -> datetime | None:
+        """Since when most readers have been owed a report."""
+        query = "SELECT since FROM backlog WHERE channel = ?"
+        found = self.db.execute(query, (self.channel,)).fetchone()
+        return datetime.fromisoformat(found[0]) if found else None
+
+    def note_backlog(self, since: datetime | None) -> None:
+        if since:
+            self.db.execute("REPLACE INTO backlog VALUES (?, ?)", (self.channel, since.isoformat()))
+        else:
+            self.db.execute("DELETE FROM backlog")
 
     def last_alert(self, topic: str) -> datetime | None:
         found = self.db.execute("SELECT sent_at FROM alerts WHERE topic = ?", (topic,)).fetchone()

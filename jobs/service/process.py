@@ -5,8 +5,8 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import partial
-from logging.handlers import RotatingFileHandler
 from threading import Event
 from time import monotonic
 
@@ -15,8 +15,9 @@ from filelock import FileLock, Timeout
 from ratings.errors import HomeBusy
 
 from ..runtime.exit_codes import BUSY, INCOMPLETE
+from ..runtime.failures import last_failure
 from ..runtime.home import Home
-from ..runtime.job import LOG_BYTES
+from ..runtime.log_file import LogFile
 from ..runtime.settings import Settings
 from .alerts import follow_up
 from .scheduler import Scheduler
@@ -29,6 +30,7 @@ RATINGS = [sys.executable, "-P", "-m", "ratings.jobs"]
 # Enough to finish a message, and within the ten seconds that Docker allows. Jobs survive a kill.
 GRACE_SECONDS = 3
 POLL_SECONDS = 0.2
+CLOCK_CHECK_SECONDS = 1
 
 
 def serve(home: Home, settings: Settings) -> None:
@@ -43,14 +45,13 @@ def serve(home: Home, settings: Settings) -> None:
         raise HomeBusy(f"Another `ratings schedule` is already running on {home.root}.") from None
     with only_scheduler:
         # A file of its own, as two processes cannot rotate one.
-        file = RotatingFileHandler(home.private / "scheduler.log", "a", LOG_BYTES, 1, "utf-8")
-        file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-        log.addHandler(file)
+        log.addHandler(LogFile(home.private / "scheduler.log", "schedule"))
         scheduler = Scheduler(home, settings, partial(run_child, home, settings, stopping))
         times = ", ".join(f"{job} {slot}" for job, slot in scheduler.slots.items())
         log.info(f"Timetable ({settings.schedule.timezone}): {times}.")
         scheduler.start()
-        stopping.wait()
+        while not stopping.wait(CLOCK_CHECK_SECONDS):
+            scheduler.follow_clock()
         scheduler.stop()
         log.info("Stopped.")
 
@@ -58,7 +59,7 @@ def serve(home: Home, settings: Settings) -> None:
 def run_child(home: Home, settings: Settings, stopping: Event, job: str) -> str:
     """Run `ratings JOB` and give its outcome."""
     minutes = settings.schedule.timeout_minutes
-    deadline = monotonic() + 60 * minutes
+    started_at, deadline = datetime.now(UTC), monotonic() + 60 * minutes
     with subprocess.Popen([*RATINGS, f"--home={home.root}", job]) as child:
         while child.poll() is None and monotonic() < deadline:
             if stopping.is_set():
@@ -76,5 +77,7 @@ def run_child(home: Home, settings: Settings, stopping: Event, job: str) -> str:
         cause = f"was stopped after {minutes:g} minutes"
     else:
         cause = f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}"
-    follow_up(home, settings, job, failure=f"`ratings {job}` {cause}.")
+    own = last_failure(home, job)
+    failure = own.cause if own and own.at >= started_at else f"`ratings {job}` {cause}."
+    follow_up(home, settings, job, failure)
     return "failed"

@@ -4,9 +4,10 @@ import logging
 from collections import deque
 from collections.abc import Callable
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from threading import Event
 
+import duckdb
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from ratings.errors import RatingsError
@@ -35,8 +36,8 @@ class Scheduler:
         self._launch = launch
         self._stopping = Event()
         self.clock = BackgroundScheduler(timezone=UTC)
-        # A look each minute, in UTC, also survives a suspended machine and a corrected clock.
-        self.clock.add_job(
+        # A look each minute, in UTC, also survives a suspended machine and a clock set forward.
+        self._look = self.clock.add_job(
             self._run_due_jobs,
             "cron",
             minute="*",
@@ -48,6 +49,12 @@ class Scheduler:
 
     def start(self) -> None:
         self.clock.start()
+
+    def follow_clock(self) -> None:
+        """APScheduler waits for a time of day, which a clock set back puts far off. Call often."""
+        now = datetime.now(UTC)
+        if self.clock.get_job(self._look.id).next_run_time > now + timedelta(minutes=1):
+            self._look.modify(next_run_time=now)
 
     def stop(self) -> None:
         """Start nothing more, and wait for the job in hand."""
@@ -88,6 +95,6 @@ def _recorded_attempts(home: Home, job: str) -> deque[Attempt]:
     try:
         with closing(open_published(home.database)) as con:
             runs = con.execute(query, [job]).fetchall()
-    except RatingsError:
+    except (RatingsError, duckdb.Error):
         runs = []  # Then everything is due, and no job does harm by running again.
     return deque((Attempt(at.replace(tzinfo=UTC), outcome) for at, outcome in runs), REMEMBERED)

@@ -8,7 +8,7 @@ from ratings.warehouse.frames import append
 from ratings.warehouse.rebuild import rebuild
 
 from ..runtime.home import Home
-from ..runtime.job import Run
+from ..runtime.job import Run, log
 
 
 def rebuild_games(run: Run, home: Home, *, everything: bool = False) -> None:
@@ -27,7 +27,11 @@ def _store_corrections(run: Run, home: Home) -> None:
     try:
         starters = read_starters(home.starters)
     except RatingsError as error:
-        run.incomplete(f"{error} The corrections read before still apply.")
+        log.warning(str(error))
+        run.incomplete(
+            f"{home.starters.name} cannot be used; the log says why. "
+            "The corrections read before still apply."
+        )
         return
     with transaction(run.con):
         run.con.execute("DELETE FROM source.starters")

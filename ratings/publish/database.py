@@ -2,23 +2,40 @@
 
 import shutil
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 
 from ..atomic import flush, point_link, replacing
+from ..errors import RatingsError
+from ..warehouse.blocks import is_damaged
 
 REPLACED = ".replaced"  # a folder of hard links to earlier versions, beside the published one
 # For a reader who had begun to open the file to finish. It takes a millisecond on an idle machine.
 OPENING_SECONDS = 0.1
 
 
-def publish_database(source: Path, target: Path) -> None:
-    """Replace a database that others may be opening, reading or even writing."""
+def publish_database(
+    source: Path, target: Path, last_look: Callable[[Path], None] = lambda _: None
+) -> None:
+    """Replace a database that others may be opening, reading or even writing.
+
+    `last_look` is given each earlier version while it and its log are still there.
+    """
     outgoing = _set_aside(target)
-    copy_database(source, target, not_before=time.monotonic() + OPENING_SECONDS * bool(outgoing))
-    for version in target.parent.glob(f"{REPLACED}/*/{target.name}"):
+    not_before = time.monotonic() + OPENING_SECONDS * bool(outgoing)
+    with replacing(target) as partial:
+        _copy_whole(source, partial)
+        time.sleep(max(not_before - time.monotonic(), 0))
+        if target.exists():
+            last_look(target)
+        # A log left by someone who wrote to the old file would be replayed onto the new one.
+        write_ahead_log(target).unlink(missing_ok=True)
+    for version in replaced_versions(target):
+        last_look(version)
         if _has_writer(version):
             # DuckDB finds its log by name, and would replay that user's next write onto the new
             # file. With the log's name leading nowhere, the write fails instead.
@@ -26,6 +43,10 @@ def publish_database(source: Path, target: Path) -> None:
             write_ahead_log(target).symlink_to("an-older-version-is-open/for-writing")
         elif version != outgoing:
             shutil.rmtree(version.parent)
+
+
+def replaced_versions(target: Path) -> list[Path]:
+    return list(target.parent.glob(f"{REPLACED}/*/{target.name}"))
 
 
 def _set_aside(target: Path) -> Path | None:
@@ -53,13 +74,20 @@ def _has_writer(database: Path) -> bool:
     return False
 
 
-def copy_database(source: Path, target: Path, not_before: float = 0) -> None:
-    """Readers of `target` keep the old file until they reopen it, and never see a partial one."""
+def copy_database(source: Path, target: Path) -> None:
+    """Replace a database that nobody has open."""
     with replacing(target) as partial:
-        flush(shutil.copyfile(source, partial))
-        time.sleep(max(not_before - time.monotonic(), 0))
-        # A log left by someone who wrote to the old file would be replayed onto the new one.
+        _copy_whole(source, partial)
         write_ahead_log(target).unlink(missing_ok=True)
+
+
+def _copy_whole(source: Path, copy: Path) -> None:
+    """The check is several times quicker than the copy, so beside it it adds no wait."""
+    with ThreadPoolExecutor(1) as pool:
+        damaged = pool.submit(is_damaged, source)
+        flush(shutil.copyfile(source, copy))
+    if damaged.result():
+        raise RatingsError(f"{source} is damaged.")
 
 
 def write_ahead_log(database: Path) -> Path:

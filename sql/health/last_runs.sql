@@ -1,13 +1,6 @@
--- One row per job: its latest run, and since when it has gone without a complete one.
-SELECT
-    job,
-    started_at,
-    outcome,
-    message,
-    coalesce(
-        max(started_at) FILTER (outcome = 'ok') OVER jobs, min(started_at) OVER jobs
-    ) AS waiting_since
+-- One row per job: its latest run, newest first. After `run` with options, the latest without too.
+SELECT job, options, started_at, outcome, message
 FROM runs
 WINDOW jobs AS (PARTITION BY job)
-QUALIFY run_id = max(run_id) OVER jobs
+QUALIFY run_id IN (max(run_id) OVER jobs, max(run_id) FILTER (options IS NULL) OVER jobs)
 ORDER BY run_id DESC

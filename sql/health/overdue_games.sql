@@ -1,7 +1,27 @@
--- Games that the schedule promised between two dates, with no later game to show that the feed
--- moved on. A break has none. Playoff games are left out, as many listed are never played.
-SELECT count(DISTINCT game_id)
-FROM source.listings
-WHERE starts_with(game_id, '002')
-    AND game_date BETWEEN $first AND $last
-    AND game_date > (SELECT max(game_date) FROM games)
+-- One row: of the games that the feed scheduled from $first to $last, those that readers lack.
+WITH scheduled AS (
+    SELECT game_id, game_id[4:5] AS year, game_date
+    FROM source.listings
+    WHERE source = 'schedule'
+),
+latest AS (
+    SELECT game_id[4:5] AS year, max(game_date) AS last_played FROM games GROUP BY year
+)
+SELECT
+    -- A later game shows that these were postponed. Many playoff games listed are never played.
+    count(*) FILTER (
+        status IS NULL AND starts_with(game_id, '002')
+        AND coalesce(scheduled.game_date > last_played, true)
+    ) AS unreported,
+    count(*) FILTER (
+        status = 'pending' OR (
+            status = 'ok' AND season_type = 'regular'
+            AND game_id NOT IN (SELECT game_id FROM rated_games)
+        )
+    ) AS unrated,
+    count(*) FILTER (status = 'quarantined') AS quarantined,
+    (SELECT arg_max(game_id, game_date) FROM scheduled) AS last_scheduled
+FROM scheduled
+LEFT JOIN games USING (game_id)
+LEFT JOIN latest USING (year)
+WHERE scheduled.game_date BETWEEN $first AND $last

@@ -93,9 +93,19 @@ def test_moves_are_since_each_readers_own_last_report(home, mail):
     assert f"your last report, through {NIGHTS[1].day} {NIGHTS[1]:%b}" in bo
 
 
-def test_a_snapshot_that_reuses_an_id_after_a_restore_is_still_sent(home, mail):
+def test_an_earlier_snapshot_is_sent_again_once_a_wrong_one_has_yielded_to_it(home, mail):
     email(home)
-    alter(home, "UPDATE snapshots SET created_at = created_at + INTERVAL 1 DAY")
+    email(move_to(home, 3))
+    alter(home, "CREATE OR REPLACE VIEW current_snapshot AS FROM snapshots WHERE snapshot_id = 2")
+    email(home)
+    email(home)
+    first, wrong, corrected = (each["Subject"] for each in mail.messages if each["To"] == ANN)
+    assert wrong != first and corrected.startswith(first)
+
+
+def test_a_snapshot_made_again_after_a_restore_is_sent_if_its_games_differ(home, mail):
+    email(home)
+    alter(home, "UPDATE snapshots SET created_at = created_at + INTERVAL 1 DAY, input_digest = 'x'")
     email(home)
     assert readers_of(mail.messages) == READERS * 2
     assert "your last report" not in text_of(mail.messages[-1])

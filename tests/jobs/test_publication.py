@@ -1,25 +1,25 @@
+import os
 import queue
 import resource
+import shlex
 import shutil
 import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from datetime import UTC, datetime
 
+import duckdb
 import pytest
 
-from ratings.demo_league.season import Season
-from ratings.jobs.nightly import nightly
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.job import job
-from ratings.jobs.runtime.settings import BackupSettings, Settings
+from ratings.jobs.runtime.settings import Settings
 from ratings.jobs.service.scheduler import Scheduler
 from tests.support.homes import COMMAND, query, ratings, write_files
 from tests.support.kills import Trials
+from tests.support.small_home import SEASON
 
-SEASON = Season(teams=4, games=3)
 AS_OF = "SELECT as_of FROM current_snapshot"
 HOLDER = """
 import contextlib, duckdb, sys
@@ -31,19 +31,9 @@ for statement in sys.stdin:
 """
 
 
-def add_day(home, number):
-    files = write_files(home.parent / f"day-{number}", SEASON.documents(SEASON.days[number]))
-    ratings(home, "import", files)
-
-
 @pytest.fixture
-def home(tmp_path):
-    """Published through the first day, with the second loaded but not yet rated."""
-    home = tmp_path / "home"
-    add_day(home, 0)
-    ratings(home, "run", "--offline")
-    add_day(home, 1)
-    return home
+def home(small_home):
+    return small_home.root
 
 
 def site_files(home):
@@ -65,16 +55,16 @@ def test_a_second_writer_is_told_who_holds_the_home_and_a_reader_is_not_blocked(
 def held_read_write(home):
     """Another process with the published database open, and a way to make it run a statement."""
     arguments = [sys.executable, "-c", HOLDER, home / "ratings.duckdb"]
-    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as player_in:
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
 
         def execute(statement):
-            player_in.stdin.write(f"{statement}\n".encode())
-            player_in.stdin.flush()
-            assert player_in.stdout.readline()
+            holder.stdin.write(f"{statement}\n".encode())
+            holder.stdin.flush()
+            assert holder.stdout.readline()
 
         execute("SELECT 1")
         yield execute
-        player_in.kill()
+        holder.kill()
 
 
 def test_a_user_writing_to_the_published_database_blocks_and_corrupts_nothing(home):
@@ -150,43 +140,110 @@ def test_an_offline_run_does_not_excuse_the_scheduled_one(home):
         scheduler.stop()
 
 
-def test_backups_rotate_and_a_damaged_warehouse_is_restored(home):
-    for number in (1, 2, 3):
-        add_day(home, number)
-        now = datetime(2100, 1, number, 12, tzinfo=UTC)
-        nightly(Home(home), Settings(backup=BackupSettings(keep=2)), offline=True, now=now)
-    assert sorted(path.name for path in Home(home).backups.iterdir()) == [
-        "ratings-2100-01-02.duckdb",
-        "ratings-2100-01-03.duckdb",
-    ]
-    history = query(home, "FROM rating_history ORDER BY ALL")
-    Home(home).warehouse.write_bytes(b"damaged" * 5000)
-    assert "ratings restore" in ratings(home, "run", "--offline", code=2).err
-    ratings(home, "restore")
-    assert query(home, "FROM rating_history ORDER BY ALL") == history
-    assert "Nothing new" in ratings(home, "run", "--offline").err
-
-    ratings(home, "restore", Home(home).backups / "ratings-2100-01-02.duckdb")
-    assert query(home, AS_OF) == [(SEASON.days[2],)]
-    assert len(list(Home(home).private.glob("before-restore-*.duckdb"))) == 2
-
-
-def test_a_file_that_is_no_backup_is_refused_and_changes_nothing(home, tmp_path):
-    before = Home(home).warehouse.read_bytes()
-    (tmp_path / "notes.duckdb").write_text("not a database")
-    assert "notes.duckdb" in ratings(home, "restore", tmp_path / "notes.duckdb", code=2).err
-    assert "Backups are kept in" in ratings(home, "restore", tmp_path / "none.duckdb", code=2).err
-    assert Home(home).warehouse.read_bytes() == before
-
-
-def test_losing_the_private_folder_loses_no_snapshot(home):
-    shutil.rmtree(home / "private")
-    ratings(home, "run", "--offline")
-    assert query(home, "SELECT as_of FROM snapshots ORDER BY 1") == [(d,) for d in SEASON.days[:2]]
-
-
 def test_a_copied_home_goes_on_publishing(home, tmp_path):
     copy = shutil.copytree(home, tmp_path / "copy")
     ratings(copy, "run", "--offline")
     assert (copy / "site").is_symlink()
     assert site_files(copy) != site_files(home)
+
+
+def test_a_table_made_in_the_published_database_is_kept_and_the_user_told_where(small_home, home):
+    duckdb.connect(small_home.database).close()
+    assert "kept" not in ratings(home, "tune").err
+    with duckdb.connect(small_home.database) as con:
+        con.execute("CREATE TABLE mine AS SELECT 42")
+    said = ratings(home, "run", "--offline").err
+    assert "kept" not in ratings(home, "tune").err
+    [kept] = small_home.edited.iterdir()
+    assert str(kept) in said and str(kept) in ratings(home, "status").out
+    with duckdb.connect(kept) as con:
+        assert con.sql("FROM mine").fetchall() == [(42,)]
+
+
+def test_a_table_made_before_the_first_record_of_publications_is_kept(small_home, home):
+    small_home.publications.unlink()
+    with duckdb.connect(small_home.database) as con:
+        con.execute("CREATE TABLE mine AS SELECT 42")
+    ratings(home, "tune")
+    assert len(list(small_home.edited.iterdir())) == 1
+
+
+def test_a_connection_that_stays_open_keeps_its_earlier_and_later_tables(small_home, home):
+    with held_read_write(home) as execute:
+        execute("CREATE TABLE earlier AS SELECT 1")
+        assert "is kept as" in ratings(home, "tune").err
+        execute("CREATE TABLE later AS SELECT 2")
+    [kept] = small_home.edited.glob("*.duckdb")
+    with duckdb.connect(kept) as con:
+        assert con.sql("FROM earlier, later").fetchall() == [(1, 2)]
+
+
+@pytest.mark.parametrize("listed", [True, False])
+def test_an_operators_files_stay_in_the_site_and_beside_it(small_home, home, listed):
+    own = [home / ".sites/.DS_Store", home / ".sites/notes/a", home / "site/CNAME"]
+    own += [home / "site/.well-known/security.txt", *[home / "site/assets/logo.png"] * listed]
+    for path in own:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(path.name)
+    if not listed:
+        (home / "site/.rendered").unlink()
+    ratings(home, "run", "--offline")
+    assert len(list(home.glob("site/archive/*-v1.html"))) == 2
+    assert [path.read_text() for path in own] == [path.name for path in own]
+
+
+def test_a_page_that_is_no_longer_made_is_not_taken_for_the_operators(small_home, home, tmp_path):
+    [backup] = small_home.backups.iterdir()
+    old = shutil.copy(backup, tmp_path)
+    ratings(home, "run", "--offline")
+    ratings(home, "restore", old)
+    assert len(list(home.glob("site/archive/*-v1.html"))) == 1
+
+
+def test_an_operators_own_site_link_is_left_alone(small_home, home, tmp_path):
+    www = write_files(tmp_path / "www", [("index.html", b"mine")])
+    small_home.site.unlink()
+    small_home.site.symlink_to(www)
+    assert "link or file of your own" in ratings(home, "run", "--offline", code=3).err
+    assert small_home.site.readlink() == www
+    assert [path.read_text() for path in www.iterdir()] == ["mine"]
+    assert query(home, AS_OF) == [(SEASON.days[1],)]
+    ratings(home, "status", code=1)
+
+
+def test_without_the_right_to_make_links_a_job_says_at_once_what_to_do(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(22, "A required privilege is not held by the client")
+
+    monkeypatch.setattr(os, "symlink", refuse)
+    said = ratings(tmp_path, "demo", code=2).err
+    assert "WSL" in said and "Simulating" not in said
+
+
+def on_small_disk(folder, kilobytes, script):
+    """What a shell script prints, with `folder` on a file system of its own."""
+    ratings = shlex.join([*COMMAND, "--home", str(folder / "home")])
+    isolated = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+    mount = f"mkdir -p {folder} && mount -t tmpfs -o size={kilobytes}k small {folder}"
+    if not shutil.which("unshare") or subprocess.run([*isolated, mount]).returncode:
+        pytest.skip("needs a mount namespace")
+    whole = f'{mount}; exec 2>&1; ratings() {{ {ratings} "$@"; echo "exit $?"; }}; {script}'
+    return subprocess.run([*isolated, whole], capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize("kilobytes", [600, 3000])
+def test_a_nearly_full_disk_is_named_without_a_traceback(tmp_path, kilobytes):
+    files = write_files(tmp_path / "files", SEASON.documents())
+    said = on_small_disk(tmp_path / "disk", kilobytes, f"ratings import {files}")
+    assert "The disk is full" in said and said.endswith("exit 1\n")
+    assert "Traceback" not in said
+
+
+def test_a_disk_too_full_to_record_a_failure_is_unhealthy(home, tmp_path):
+    disk = tmp_path / "disk"
+    fill = f"cp -a {home} {disk}; cat /dev/zero >{disk}/filler"
+    script = f"{fill}; ratings run --offline; ratings email; ratings status"
+    said = on_small_disk(disk, 80_000, script)
+    assert "Traceback" not in said and said.count("exit 1") == 3
+    for problem in ("`ratings run` failed", "`ratings email` failed", "disk is nearly full"):
+        assert problem in said.partition("Unhealthy")[2]

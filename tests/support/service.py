@@ -46,6 +46,7 @@ def move_to(home, snapshot_id):
     home.private.mkdir(parents=True, exist_ok=True)
     for path in (home.database, home.warehouse):
         shutil.copyfile(database_at(snapshot_id), path)
+    home.publications.unlink(missing_ok=True)
     return home
 
 

@@ -12,14 +12,25 @@ class SnapshotKey(NamedTuple):
     as_of: str
 
 
+KEYS = "SELECT snapshot_id, created_at::VARCHAR, as_of::VARCHAR FROM"
+
+
 def current_key(con: Connection) -> SnapshotKey | None:
-    query = "SELECT snapshot_id, created_at::VARCHAR, as_of::VARCHAR FROM current_snapshot"
-    found = con.execute(query).fetchone()
+    found = con.execute(f"{KEYS} current_snapshot").fetchone()
     return SnapshotKey(*found) if found else None
 
 
+def stored_keys(con: Connection) -> set[SnapshotKey]:
+    return {SnapshotKey(*row) for row in con.execute(f"{KEYS} snapshots").fetchall()}
+
+
+def current_inputs(con: Connection) -> str:
+    """A digest that stays the same when a lost snapshot is made again."""
+    return str(value(con, "SELECT input_digest FROM current_snapshot"))
+
+
 def snapshot_of(con: Connection, key: SnapshotKey, season: str) -> int | None:
-    """The stamp's snapshot id, unless it is of another season or a restore has lost it."""
+    """The key's snapshot id, unless it is of another season or a restore has lost it."""
     snapshot_id: int | None = value(
         con,
         "SELECT snapshot_id FROM snapshots "

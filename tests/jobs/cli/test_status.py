@@ -43,9 +43,32 @@ def test_data_goes_stale_when_the_nightly_job_stops(home):
     assert "no complete nightly run since 11 November 2024" in said
 
 
+def test_a_home_used_only_offline_is_not_unhealthy_for_being_old(home):
+    alter(home, "UPDATE runs SET options = '--offline'")
+    home.settings.write_text('[email]\nrecipients = ["ann@example.org"]')
+    assert "owed to 1 of 1 reader" in status(home, days_later=700)
+
+
+def test_a_run_dated_by_a_wrong_clock_hides_nothing(home):
+    alter(home, "SELECT 1", "run", NOW + timedelta(100))
+    assert "no complete nightly run since 11 November" in status(home, days_later=2, code=1)
+
+
+def test_stored_games_that_no_snapshot_has_reached_are_overdue(home):
+    alter(home, f"{SEASON_OVER}; DELETE FROM snapshots WHERE snapshot_id > 2", "run", NOW)
+    assert "finished games have not reached the ratings" in status(home, code=1)
+
+
+def test_quarantined_games_count_for_a_year(home):
+    alter(home, "UPDATE games SET status = 'quarantined' WHERE game_id <= '0022400013'")
+    assert "13 games of the past year are quarantined" in status(home, code=1)
+
+
 def test_a_frozen_feed_is_stale_and_a_break_is_not(home):
     alter(home, "SELECT 1", "run", NOW + timedelta(5))
     assert "6 games should have been played" in status(home, days_later=5, code=1)
+    alter(home, "SELECT 1", "run", NOW + timedelta(90))
+    assert "16 games should have been played" in status(home, days_later=90, code=1)
     alter(home, "UPDATE source.listings SET game_date = game_date + 7 WHERE NOT finished")
     status(home, days_later=5)
 
@@ -97,8 +120,8 @@ def test_a_long_list_of_pending_games_is_cut_unless_asked_for(home):
     alter(
         home, "UPDATE games SET status = 'pending', game_date = NULL WHERE game_id <= '0022400025'"
     )
-    assert "25 games pending" in status(home) and "and 5 more" in status(home)
-    assert status(home, "--all").count("(00224000") == 25
+    assert "25 games pending" in (said := status(home, code=1)) and "and 5 more" in said
+    assert status(home, "--all", code=1).count("(00224000") == 25
 
 
 def test_the_match_rate_counts_plus_minus_mismatches_alone(home):

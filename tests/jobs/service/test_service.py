@@ -40,8 +40,8 @@ def service(hung):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             assert asked.wait(120)
-            player_in = (home.private / "lock-holder").read_text()
-            yield home, process, int(player_in.split("process ")[1].split()[0])
+            holder = (home.private / "lock-holder").read_text()
+            yield home, process, int(holder.split("process ")[1].split()[0])
         finally:
             process.terminate()
 
@@ -121,3 +121,19 @@ def test_the_report_goes_when_the_retries_run_out(tmp_path):
 def test_a_busy_home_delays_jobs_without_changing_their_order(tmp_path):
     started = launches(Home(tmp_path), {"tune": ["busy"] * 5}, range(1, 7))
     assert started[4:] == ["0:04:00 tune", "0:05:00 tune", "0:05:00 run", "0:05:00 email"]
+
+
+def test_the_scheduler_keeps_looking_after_the_clock_is_set_back(tmp_path):
+    noon, started, looks = datetime(2025, 1, 8, 17, tzinfo=UTC), [], Queue()
+    with time_machine.travel(noon + timedelta(365), tick=False) as clock:
+        scheduler = Scheduler(Home(tmp_path), Settings(), lambda job: started.append(job) or "ok")
+        scheduler.clock.add_listener(looks.put, EVENT_JOB_EXECUTED)
+        scheduler.start()
+        try:
+            looks.get(timeout=60)
+            clock.move_to(noon)
+            scheduler.follow_clock()
+            looks.get(timeout=60)
+        finally:
+            scheduler.stop()
+    assert started == ["tune", "run"] * 2
