@@ -4,13 +4,13 @@ The layout is that of storage version 1.0: three headers, then blocks. Each star
 """
 
 import hashlib
+import struct
 from collections.abc import Iterator
 from io import FileIO
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 HEADER_BYTES, BLOCK_BYTES, WORD_BYTES = 4096, 262_144, 8
 FIRST_BLOCK = 3 * HEADER_BYTES
@@ -19,23 +19,20 @@ ITERATION, FREE_LIST, BLOCK_COUNT = 1, 3, 4  # words of the second and third hea
 # Metadata is a chain of pieces. A pointer has the piece in its top byte, and the block below.
 PIECE_BYTES, NO_POINTER = 4088, 2**64 - 1
 
-Words = NDArray[np.uint64]
-
 
 def is_damaged(database: Path) -> bool:
     """Whether a header or a block in use is missing or altered. Nobody may be writing the file."""
     with FileIO(database) as file:
-        headers = [_read(file, at, HEADER_BYTES) for at in range(0, FIRST_BLOCK, HEADER_BYTES)]
-        if not all(map(_is_sound, headers)):
+        if _wrong_checksums(file, 0, HEADER_BYTES, 3):
             return True
-        header = max(headers[1:], key=lambda words: int(words[ITERATION]))
-        blocks = range(header[BLOCK_COUNT])
-        bad = {block for block in blocks if not _is_sound(_read(file, _start(block), BLOCK_BYTES))}
+        headers = (_read(file, at, HEADER_BYTES) for at in (HEADER_BYTES, 2 * HEADER_BYTES))
+        header = max(headers, key=lambda words: words[ITERATION])
+        bad = _wrong_checksums(file, FIRST_BLOCK, BLOCK_BYTES, header[BLOCK_COUNT])
         if not bad:
             return False
         # A kill or a full disk can leave half a write in a free block, which does no harm.
-        free_list = _metadata(file, int(header[FREE_LIST]), bad)
-        return not bad.issubset(islice(free_list, min(next(free_list, 0), len(blocks))))
+        free_list = _metadata(file, header[FREE_LIST], bad)
+        return not bad.issubset(islice(free_list, next(free_list, 0)))
 
 
 def fingerprint(database: Path) -> str:
@@ -53,22 +50,23 @@ def _metadata(file: FileIO, pointer: int, bad_blocks: set[int]) -> Iterator[int]
         piece, block = divmod(pointer, 2**56)
         if block in bad_blocks:
             return
-        at = _start(block) + WORD_BYTES + piece * PIECE_BYTES
-        pointer, *words = _read(file, at, PIECE_BYTES).tolist()
+        at = FIRST_BLOCK + block * BLOCK_BYTES + WORD_BYTES + piece * PIECE_BYTES
+        pointer, *words = _read(file, at, PIECE_BYTES)
         yield from words
 
 
-def _start(block: int) -> int:
-    return FIRST_BLOCK + block * BLOCK_BYTES
-
-
-def _read(file: FileIO, at: int, size: int) -> Words:
-    """Zeros stand for whatever lies past the end."""
-    words = np.zeros(size // WORD_BYTES, "<u8")
+def _read(file: FileIO, at: int, size: int) -> tuple[int, ...]:
     file.seek(at)
-    file.readinto(words.data)
-    return words
+    return struct.unpack(f"<{size // WORD_BYTES}Q", file.read(size))
 
 
-def _is_sound(words: Words) -> bool:
-    return bool(words[0] == np.bitwise_xor.reduce(words[1:] * CHECKSUM_FACTOR) ^ CHECKSUM_START)
+def _wrong_checksums(file: FileIO, at: int, size: int, count: int) -> set[int]:
+    """Which of `count` blocks from an offset are altered or cut short."""
+    words, wrong = np.empty(size // WORD_BYTES, "<u8"), set()
+    file.seek(at)
+    for block in range(count):
+        is_whole = file.readinto(words.data) == size
+        words[1:] *= CHECKSUM_FACTOR
+        if not is_whole or np.bitwise_xor.reduce(words) != CHECKSUM_START:
+            wrong.add(block)
+    return wrong
