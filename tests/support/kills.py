@@ -51,6 +51,8 @@ class Trials:
                 reader.join()
             if self._stored() != self.expected or self._board() != self.whole[1]:
                 self.faults.append(f"the results differ after kill {done}")
+            if (self.home / "edited").exists():
+                self.faults.append(f"a job's own write was taken for a user's after kill {done}")
 
     def _killed(self, step, after):
         began = time.monotonic()
