@@ -1,4 +1,4 @@
-"""The figures for `exceeds_noise`, `lineups` and `on_off` in docs/validation.md, read from the views.
+"""The calibration of `exceeds_noise`, `lineups` and `on_off`, read from the views.
 
 python -m benchmarks.calibration [DATA]
 """

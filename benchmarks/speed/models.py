@@ -12,9 +12,10 @@ from threadpoolctl import threadpool_limits
 
 from ratings.models.plus_minus.bootstrap import draw_effects
 from ratings.models.plus_minus.design import Design, Floats, offense_defense, signed
-from ratings.models.plus_minus.population import draw_truth
+from ratings.models.plus_minus.playing_time import toward_line
 from ratings.models.plus_minus.resampling import resampled_ridges
 from ratings.models.plus_minus.ridge import fit_ridge
+from ratings.models.plus_minus.truth import draw_truth
 from ratings.models.plus_minus.tuning import (
     DEFAULT_PENALTY,
     FOLDS,
@@ -71,7 +72,9 @@ def draws(inputs: Inputs) -> Row:
     redraws the prior, which the refits do not; so the spreads are compared without that part.
     """
     design = _published(inputs)
-    ours = fastest(once, lambda: draw_truth(fit_ridge(design, DEFAULT_PENALTY), DRAWS, SEED))
+    ours = fastest(
+        once, lambda: draw_truth(*toward_line(fit_ridge(design, DEFAULT_PENALTY)), DRAWS, SEED)
+    )
     peer = inputs.peer(sklearn_refits)
     if isinstance(peer, Timing):
         fit = fit_ridge(design, DEFAULT_PENALTY)

@@ -114,7 +114,7 @@ def test_kills_at_random_moments_lose_nothing_and_never_disturb_a_reader(tmp_pat
 
 
 def test_ctrl_c_in_a_query_ends_quietly(home):
-    started = home / "started.csv"
+    started = home.parent / "started.csv"
     endless = f"COPY (SELECT 1) TO '{started}'; SELECT sum(hash(range)) FROM range(10000000000000)"
     with subprocess.Popen(
         [*COMMAND, "--home", home, "sql", endless], stderr=subprocess.PIPE

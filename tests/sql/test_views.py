@@ -211,7 +211,7 @@ def test_the_reference_page_is_up_to_date():
 def test_every_cookbook_query_answers_on_a_real_season(real_home, tmp_path):
     shutil.copy(real_home / "ratings.duckdb", tmp_path)
     ratings(tmp_path, "run", "--offline", "--as-of", "2025-04-06")
-    answers = [query(tmp_path, recipe) for recipe in COOKBOOK]
-    assert len(answers) == 10 and all(answers)
+    answers = [query(tmp_path, text) for text in COOKBOOK]
+    assert len(answers) == 11 and all(answers)
     assert answers[0][0][1] == "Shai Gilgeous-Alexander"
     assert {row[-1] for row in answers[2]} == {date(2025, 4, 6)}
