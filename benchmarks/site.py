@@ -16,6 +16,10 @@ from ratings.warehouse.connection import Connection, connect, value
 
 SNAPSHOTS = 2_000
 REPEATS = 3
+COPIED = (
+    *("rating_history", "shooting_history", "projection_history", "snapshot_games"),
+    *("source.methods", "source.move_noise"),
+)
 
 
 def main() -> None:
@@ -70,11 +74,16 @@ def add_earlier_seasons(con: Connection) -> None:
                 format('{{}}-{{:02d}}', {start}, ({start} + 1) % 100) AS season
             ) FROM latest
         """)
-        for table in ("rating_history", "shooting_history", "projection_history", "snapshot_games"):
+        for table in COPIED:
             con.execute(
                 f"INSERT INTO {table} SELECT * REPLACE ({moved}) "
                 f"FROM {table} SEMI JOIN latest USING (snapshot_id) ORDER BY snapshot_id"
             )
+    # The copies stand on the dates that have a stored game.
+    con.execute(
+        "INSERT INTO source.last_games SELECT snapshot_id, game_id "
+        "FROM snapshots JOIN games ON game_date = as_of WHERE snapshot_id < 0"
+    )
     con.execute("CHECKPOINT")
 
 
