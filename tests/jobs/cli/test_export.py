@@ -1,4 +1,5 @@
 import io
+import json
 
 import polars as pl
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from ratings.demo_league.season import Season
 from ratings.demo_league.truth import player_list
 from ratings.models.forecast.coefficients import shipped
+from ratings.models.shooting.training import DEFAULTS
 from tests.support.homes import ratings, write_files
 
 SEASONS = [
@@ -59,3 +61,13 @@ def test_a_refit_writes_the_shipped_format(real_home, tmp_path):
     assert written.schema == shipped().schema
     assert written["cutoff"].to_list() == ["2024-25"] * 2
     assert written["scale"].is_between(0.3, 1.5).all()
+
+
+def test_refitted_shooting_defaults_resemble_the_shipped_ones(real_home, tmp_path):
+    ratings(real_home, "export", "shooting-defaults", file := tmp_path / "defaults.json")
+    written, usual = json.loads(file.read_text()), json.loads(DEFAULTS.read_text())
+    assert written.keys() == usual.keys()
+    assert written["cut_off"] == "2024-25"
+    assert written["totals_models"].keys() == {"fg3", "fg2", "ft"}
+    for stat, (mean, _) in usual["priors"].items():
+        assert written["priors"][stat][0] == pytest.approx(mean, abs=0.04)
