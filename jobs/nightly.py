@@ -23,9 +23,8 @@ def nightly(
     now: datetime | None = None,
 ) -> Run:
     day = as_of or league_date(now)
-    with job(home, "run", now) as run:
-        given = [f"--as-of {as_of}"] * bool(as_of) + ["--offline"] * offline
-        run.options = " ".join(given) or None
+    given = [f"--as-of {as_of}"] * bool(as_of) + ["--offline"] * offline
+    with job(home, "run", now, " ".join(given) or None) as run:
         if not offline:
             pull(run, home, settings, day)
         rebuild_games(run, home)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from ratings.errors import RatingsError
 from ratings.publish.database import copy_database, write_ahead_log
-from ratings.publish.formats import counted, moment
+from ratings.publish.formats import moment
 from ratings.warehouse.blocks import is_damaged
-from ratings.warehouse.connection import connect, value
+from ratings.warehouse.connection import connect, migrate_file
 
-from .runtime.backups import last_run_in, newest_whole_copy
+from .runtime.backups import contents_of, newest_whole_copy
 from .runtime.failures import forget_failure
 from .runtime.home import Home
 from .runtime.job import UNATTENDED, Run, log, recorded
@@ -24,17 +24,16 @@ def restore(home: Home, settings: Settings, backup: Path | None = None) -> Run:
         if backup and not backup.is_file():
             raise RatingsError(f"There is no file {backup}. Backups are kept in {home.backups}.")
         source = backup or newest_whole_copy(home)
-        last_run, _ = last_run_in(source)
+        contents = contents_of(source)
         restored = home.private / "restored.duckdb"
         copy_database(source, restored)
+        migrate_file(restored)
         connect(restored).close()
         kept = _keep_present(home, source)
         restored.replace(home.warehouse)
         with recorded(home, "restore") as run:
-            games = counted(value(run.con, "SELECT count(*) FROM games"), "game")
-            snapshots = counted(value(run.con, "SELECT count(*) FROM snapshots"), "snapshot")
             log.info(f"Restoring {source}.")
-            run.note(f"Restored {games} and {snapshots}, as they were on {moment(last_run)}.")
+            run.note(f"Restored {contents}, as they were on {moment(contents.last_run[0])}.")
             for path in kept:
                 log.info(f"What this replaced is kept as {path}.")
             publish_site(run, home, settings, back_up=False)

@@ -1,6 +1,5 @@
 from .errors import RatingsError as RatingsError
 from .history import History as History
-from .library import find_player as find_player
 from .library import read_database as read_database
 from .library import read_games as read_games
 from .library import read_stints as read_stints
@@ -16,4 +15,5 @@ from .models.shooting.shrinkage import james_stein as james_stein
 from .models.shooting.shrinkage import normal_posterior as normal_posterior
 from .models.shooting.shrinkage import talent_prior as talent_prior
 from .models.shooting.totals import project_totals as project_totals
+from .names import find_player as find_player
 from .publish.curve import curve_svg as curve_svg

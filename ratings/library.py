@@ -1,11 +1,10 @@
-"""The ways into the library: games from a published database or from files, and players by name."""
+"""The ways into the library: games from a published database or from files."""
 
 import logging
 from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
 
-import duckdb
 import polars as pl
 
 from .errors import RatingsError
@@ -13,12 +12,11 @@ from .history import History
 from .league import SEASON_TYPES, start_year
 from .models.plus_minus.stints import checked
 from .publish.formats import counted
-from .resources import sql
 from .sources.files import read_paths
 from .sources.formats.stints import read_stint_table
 from .sources.tabular.tables import LINE
-from .warehouse.connection import Connection, connect, open_published, transaction, value
-from .warehouse.frames import execute_with, read
+from .warehouse.connection import Connection, connect, open_published, transaction
+from .warehouse.frames import read
 from .warehouse.history import read_history
 from .warehouse.load import load
 from .warehouse.rebuild import rebuild
@@ -67,21 +65,6 @@ def read_stints(path: Path | str) -> pl.DataFrame:
         return checked(stints, stints[LINE])
     except RatingsError as error:
         raise RatingsError(f"{path}: {error}") from None
-
-
-def find_player(players: pl.DataFrame, name: str) -> int | str:
-    """The id meant by a name or a part of one, whatever its accents and case.
-
-    `players` is any table with `player_id` and `name`. An error lists the candidates.
-    """
-    with duckdb.connect() as con:
-        execute_with(con, "CREATE TABLE players AS FROM incoming", players["player_id", "name"])
-        con.execute(sql("views/12_player_named"))
-        try:
-            found: int | str = value(con, "SELECT player_named($name)", name=name)
-        except duckdb.InvalidInputException as error:
-            raise RatingsError(str(error).removeprefix("Invalid Input Error: ")) from None
-    return found
 
 
 def _day(day: date | str | None) -> date | None:

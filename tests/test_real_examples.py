@@ -66,6 +66,8 @@ def test_short_spans_stay_near_a_players_own_ability(home):
     threes = "SELECT name, estimate FROM shooting WHERE stat = 'fg3' AND span = ?"
     ability, recent = (dict(query(home, threes, span)) for span in ("forecast", "last_10_games"))
     assert recent["Stephen Curry"] > recent["Giannis Antetokounmpo"] + 0.05
+    board = read(home / "site/shooting/fg3-last_10_games.html").text
+    assert board.index("Stephen Curry") < board.index("Giannis Antetokounmpo")
     assert 0 < recent["Luke Kennard"] - ability["Luke Kennard"] < 0.01
     said = ratings(home, "player", "Kennard").out
     assert "24/47" in said and f"{ability['Luke Kennard']:.1%}" in said

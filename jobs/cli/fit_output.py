@@ -13,7 +13,6 @@ import ratings
 from ratings.models.plus_minus.fitting import Model
 from ratings.models.plus_minus.tuning import FOLDS
 from ratings.publish import formats as f
-from ratings.publish.cautions import WIDER_RANGE
 from ratings.warehouse.connection import open_published, value
 
 from .columns import EXTRAS, RATING
@@ -47,6 +46,9 @@ RATINGS: dict[str, Wording] = {
     },
     "plus_minus": {
         "Plus-minus": lambda r: f.signed(r["plus_minus"], 0),
+        "Poss. on / off": lambda r: (
+            f"{f.whole(r['possessions'])} / {f.whole(r['off_possessions'])}"
+        ),
         "On": lambda r: f.raw_margin(r["on_net"], r["possessions"]),
         "Off": lambda r: f.raw_margin(r["off_net"], r["off_possessions"]),
         "On less off": lambda r: f.raw_margin(r["difference"], _sample(r)),
@@ -157,9 +159,8 @@ class Printer:
         )
 
     def rating_range(self, fitted: ratings.Fit) -> None:
-        if fitted.intervals == "published":
-            note([WIDER_RANGE], self.format)
-        self.statistic("Best less worst", fitted.rating_range(), fitted)
+        of_truth = ", in true ratings" if fitted.intervals == "published" else ""
+        self.statistic(f"Best less worst{of_truth}", fitted.rating_range(), fitted)
 
     def statistic(self, name: str, found: ratings.Statistic, fitted: ratings.Fit) -> None:
         record = {"statistic": name, **vars(found), "intervals": fitted.intervals}

@@ -17,7 +17,7 @@ from .columns import EXTRAS, PROJECTIONS, RATING, SHOOTING, STREAKS, heading
 from .histogram import histogram
 from .options import Format, FormatOption, home_of
 from .output import Record, Wording, note, say, show, show_records
-from .read_only import refuse_changes
+from .read_only import confined
 
 Model = Annotated[str, typer.Option(metavar="NAME", help=" or ".join(m.key for m in MODELS) + ".")]
 Name = Annotated[
@@ -114,8 +114,7 @@ def sql(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Run a query on the published database, read-only."""
-    with _published(ctx) as con:
-        refuse_changes(con, query, home_of(ctx).root)
+    with _published(ctx) as published, confined(published, query, home_of(ctx)) as con:
         answer = con.execute(query)
         if answer is not None and answer.description:
             columns = [column[0] for column in answer.description]

@@ -24,10 +24,15 @@ def status(
     ] = False,
 ) -> None:
     """Show freshness, last runs and games needing attention; exit 1 if unhealthy."""
+    from ratings.warehouse.blocks import is_damaged
+
     from ..runtime.edits import kept_edits
     from ..service.health import read_health
 
     home, settings = configured(ctx)
+    if home.database.is_file() and is_damaged(home.database):
+        typer.echo(f"Unhealthy\n  {home.database} is damaged. `ratings run` publishes it again.")
+        raise typer.Exit(FAILED)
     health = read_health(home, settings, datetime.now(UTC))
     parts = [
         _verdict(health),

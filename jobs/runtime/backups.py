@@ -6,11 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import date, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
 from ratings.errors import RatingsError
 from ratings.publish.database import copy_database
+from ratings.publish.formats import counted
 from ratings.warehouse.blocks import is_damaged
 from ratings.warehouse.connection import Connection, open_published, value
 
@@ -58,29 +60,54 @@ def stored_copies(home: Home) -> list[Path]:
     return [path for path in (home.database, *home.backups.glob("*.duckdb")) if path.is_file()]
 
 
+class Contents(NamedTuple):
+    last_run: tuple[datetime, int]  # its start and id
+    first_run: datetime | None
+    games: int
+    snapshots: int
+
+    def __str__(self) -> str:
+        return f"{counted(self.games, 'game')} and {counted(self.snapshots, 'snapshot')}"
+
+
 def newest_whole_copy(home: Home) -> Path:
-    """The published database or a backup, whichever saw the latest job."""
-    latest = {}
+    """The published database or a backup, whichever has games and saw the latest job."""
+    whole = {}
     for copy in stored_copies(home):
         try:
-            latest[copy] = last_run_in(copy)
+            whole[copy] = contents_of(copy)
         except RatingsError as error:
             log.warning(f"Passed over: {error}")
-    if len(latest) > 1 and home.database in latest and is_edited(home, home.database):
-        log.warning(f"Passed over: something wrote to {home.database}, so it is in doubt.")
-        del latest[home.database]
-    if not latest:
+    if not whole:
         raise RatingsError(
             f"There is no whole backup in {home.backups}, nor a sound {home.database}. "
             "Bring a copy from elsewhere with `ratings restore FILE`."
         )
-    return max(latest, key=lambda copy: latest[copy])
+    edited = None
+    if len(whole) > 1 and home.database in whole and is_edited(home, home.database):
+        log.warning(f"Passed over: something wrote to {home.database}, so it is in doubt.")
+        edited = home.database
+    newest = max(whole, key=lambda c: (c != edited, whole[c].games > 0, whole[c].last_run))
+    best = whole[newest]
+    for copy, other in whole.items():
+        in_doubt = copy == edited or other.first_run != best.first_run
+        if in_doubt and (other.games > best.games or other.snapshots > best.snapshots):
+            raise RatingsError(
+                f"{newest} has {best}. {copy} has {other}, but "
+                f"{'someone wrote to it' if copy == edited else 'is of another home'}. "
+                "Choose one with `ratings restore FILE`."
+            )
+    return newest
 
 
-def last_run_in(copy: Path) -> tuple[datetime, int]:
-    """Its start and id. Raises `RatingsError` unless the file is a whole ratings database."""
+def contents_of(copy: Path) -> Contents:
+    """Raises `RatingsError` unless the file is a whole ratings database."""
     if is_damaged(copy):
         raise RatingsError(f"{copy} is damaged, or is no database.")
     with open_published(copy) as con:
         started_at, run_id = value(con, "SELECT (max(started_at), max(run_id)) FROM runs")
-    return started_at or datetime.min, run_id or 0
+        return Contents(
+            (started_at or datetime.min, run_id or 0),
+            value(con, FIRST_RUN),
+            *(value(con, f"SELECT count(*) FROM {table}") for table in ("games", "snapshots")),
+        )

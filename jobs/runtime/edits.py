@@ -10,20 +10,19 @@ import duckdb
 from ratings.atomic import replacing, write_file
 from ratings.errors import RatingsError
 from ratings.publish.database import replaced_versions, write_ahead_log
-from ratings.warehouse.blocks import fingerprint
-from ratings.warehouse.connection import open_published, value
+from ratings.warehouse.blocks import fingerprint, is_damaged
+from ratings.warehouse.connection import connect, open_published, value
 
 from .home import Home
 
 log = logging.getLogger("ratings")
 
-# Every public table, view and macro of ours has a comment.
-FOREIGN_OBJECTS = """
-    SELECT count(*) FROM (
-        SELECT comment, internal FROM duckdb_tables() WHERE schema_name <> 'source'
-        UNION ALL SELECT comment, internal FROM duckdb_views()
-        UNION ALL SELECT comment, internal FROM duckdb_functions()
-    ) WHERE comment IS NULL AND NOT internal
+OBJECTS = """
+    SELECT list(name) FROM (
+        SELECT schema_name || '.' || table_name AS name, internal FROM duckdb_tables()
+        UNION ALL SELECT view_name, internal FROM duckdb_views()
+        UNION ALL SELECT function_name, internal FROM duckdb_functions()
+    ) WHERE NOT internal
 """
 
 
@@ -48,6 +47,9 @@ def keep_edits(home: Home, database: Path) -> None:
         _link(wal, write_ahead_log(kept))
     _link(database, kept)
     note_publication(home, database)
+    if is_damaged(database):
+        log.warning(f"{home.database.name} was damaged, and is kept as {kept}. Check the disk.")
+        return
     log.warning(
         f"Something wrote to {home.database.name}, which every job replaces. That version is kept "
         f"as {kept}. Keep your own tables in a database of your own, and ATTACH this one."
@@ -76,6 +78,10 @@ def _publications(home: Home) -> list[str]:
 
 
 def _holds_only_ours(database: Path) -> bool:
-    with suppress(RatingsError, duckdb.Error), open_published(database) as con:
-        return not value(con, FOREIGN_OBJECTS)
+    with (
+        suppress(RatingsError, duckdb.Error),
+        open_published(database) as con,
+        connect(Path(":memory:")) as new,
+    ):
+        return set(value(con, OBJECTS)) <= set(value(new, OBJECTS))
     return False

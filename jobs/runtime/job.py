@@ -13,7 +13,7 @@ import duckdb
 from ratings.errors import MailError, RatingsError, is_disk_full
 from ratings.publish.database import copy_database, publish_database
 from ratings.warehouse.blocks import is_damaged
-from ratings.warehouse.connection import Connection, connect, value
+from ratings.warehouse.connection import Connection, connect, migrate_file, value
 
 from .backups import newest_whole_copy, stored_copies
 from .edits import keep_edits, note_publication
@@ -39,7 +39,6 @@ class Run:
     con: Connection
     started_at: datetime  # UTC, without a zone, as the database keeps it
     outcome: str = "ok"
-    options: str | None = None
     messages: list[str] = field(default_factory=list)
 
     def note(self, text: str) -> None:
@@ -58,18 +57,22 @@ class Run:
 
 
 @contextmanager
-def job(home: Home, name: str, now: datetime | None = None) -> Iterator[Run]:
-    with hold(home, name), recorded(home, name, now) as run:
+def job(
+    home: Home, name: str, now: datetime | None = None, options: str | None = None
+) -> Iterator[Run]:
+    with hold(home, name), recorded(home, name, now, options) as run:
         yield run
 
 
 @contextmanager
-def recorded(home: Home, name: str, now: datetime | None = None) -> Iterator[Run]:
+def recorded(
+    home: Home, name: str, now: datetime | None = None, options: str | None = None
+) -> Iterator[Run]:
     """A job's life inside a home that the caller already holds."""
     started_at = (now or datetime.now(UTC)).astimezone(UTC).replace(tzinfo=None)
     with _logged(home, name), _explaining_damage(home), closing(_open_warehouse(home)) as con:
         run = Run(con, started_at)
-        run_id, began = _begin(run, name), monotonic()
+        run_id, began = _begin(run, name, options), monotonic()
         try:
             yield run
         except Exception as error:
@@ -120,6 +123,7 @@ def _open_warehouse(home: Home) -> Connection:
             con.execute("CHECKPOINT")
         fresh.replace(home.warehouse)
     try:
+        migrate_file(home.warehouse)
         return connect(home.warehouse)
     except duckdb.Error as error:
         if is_disk_full(error):
@@ -129,13 +133,15 @@ def _open_warehouse(home: Home) -> Connection:
         ) from error
 
 
-def _begin(run: Run, name: str) -> int:
+def _begin(run: Run, name: str, options: str | None) -> int:
     run.con.execute("UPDATE runs SET outcome = 'interrupted' WHERE outcome = 'running'")
     run_id: int = value(
         run.con,
-        "INSERT INTO runs (run_id, job, started_at, outcome) "
-        "SELECT coalesce(max(run_id), 0) + 1, $job, $at, 'running' FROM runs RETURNING run_id",
+        "INSERT INTO runs (run_id, job, options, started_at, outcome) "
+        "SELECT coalesce(max(run_id), 0) + 1, $job, $options, $at, 'running' FROM runs "
+        "RETURNING run_id",
         job=name,
+        options=options,
         at=run.started_at,
     )
     return run_id
@@ -143,9 +149,9 @@ def _begin(run: Run, name: str) -> int:
 
 def _finish(run: Run, run_id: int, seconds: float) -> None:
     run.con.execute(
-        "UPDATE runs SET finished_at = started_at + to_seconds(?), outcome = ?, message = ?, "
-        "options = ? WHERE run_id = ?",
-        [seconds, run.outcome, run.message, run.options, run_id],
+        "UPDATE runs SET finished_at = started_at + to_seconds(?), outcome = ?, message = ? "
+        "WHERE run_id = ?",
+        [seconds, run.outcome, run.message, run_id],
     )
 
 

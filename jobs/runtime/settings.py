@@ -194,7 +194,10 @@ class Settings(BaseSettings, Section):
 
     @classmethod
     def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
-        return sources["env_settings"], sources["init_settings"]
+        environment = sources["env_settings"]
+        # A bare RATINGS_MODEL or RATINGS_SITE is the user's own variable.
+        environment.env_vars = {k: v for k, v in environment.env_vars.items() if "__" in k}
+        return environment, sources["init_settings"]
 
 
 KEYS = [
@@ -231,6 +234,9 @@ def _from_file(home: Home) -> dict[str, Any]:
             f"{home.settings}: email.password does not belong in a file. "
             f"Set {_variable('email.password')} in the environment."
         )
+    for key in values:
+        if key.startswith("_"):  # pydantic would take it for an option of its own
+            raise RatingsError(f"{home.settings}: {key} is not a setting.")
     return values
 
 

@@ -30,6 +30,7 @@ MIN_MATCH_RATE = 0.95
 MIN_COMPARED = 200
 # One or two games can be postponed or lost for good, and must not hide new trouble.
 MIN_OVERDUE = 3
+MAX_POSTPONED = 12  # at one time; eleven waited for a date in December 2021
 OVERDUE_DAYS = (365, 2)
 # Seasons open about 21 October, and their schedules appear in August.
 SCHEDULE_DUE = (10, 25)
@@ -108,7 +109,7 @@ def read_health(home: Home, settings: Settings, now: datetime) -> Health:
         refusals = rows(con, "FROM source.refusals ORDER BY host")
         utc = now.astimezone(UTC).replace(tzinfo=None)
         night = value(con, sql("health/last_complete_night"), now=utc)
-        problems = [*_failures(home, runs), *_full_disk(home)]
+        problems = [*_failures(home, runs), *_full_disk(home), *_no_board(con, home)]
         # A home that is only used offline has what its user gave it, however old.
         if night and utc - night > patience:
             problems.append(_stale(f"there has been no complete nightly run since {moment(night)}"))
@@ -152,6 +153,14 @@ def _failures(home: Home, runs: list[LastRun]) -> Iterator[Problem]:
             )
 
 
+def _no_board(con: Connection, home: Home) -> Iterator[Problem]:
+    if value(con, "SELECT count(*) FROM snapshots"):
+        if not value(con, "SELECT count(*) FROM current_snapshot"):
+            yield Problem("job", "A correction has withdrawn the ratings. Run `ratings run`.")
+        if not (home.site / "index.html").is_file():
+            yield Problem("job", "The site is missing. Run `ratings run`.")
+
+
 def _full_disk(home: Home) -> Iterator[Problem]:
     free, needed = shutil.disk_usage(home.root).free, COPIES_A_NIGHT * home.database.stat().st_size
     if free < needed:
@@ -168,6 +177,8 @@ def _overdue_games(con: Connection, today: date) -> Iterator[Problem]:
         yield _stale(f"{season} should have begun, and the feed has given no schedule of it")
     if (count := games["unreported"]) >= MIN_OVERDUE:
         yield _stale(f"{count:,} games should have been played, and the feed shows none finished")
+    if (count := games["passed_over"]) > MAX_POSTPONED:
+        yield _stale(f"the feed has passed over {count:,} games, too many to be postponements")
     if (count := games["unrated"]) >= MIN_OVERDUE:
         yield _stale(f"{count:,} finished games have not reached the ratings")
     if (count := games["quarantined"]) > MAX_QUARANTINED_IN_YEAR:
@@ -179,7 +190,9 @@ def _backlog(con: Connection, home: Home, settings: Settings) -> Backlog:
         return Backlog()
     with open_mail_log(home, settings.email.host) as mail_log:
         addresses = {reader_key(reader.address) for reader in readers}
-        owed = owed_readers(con, mail_log, readers)
+        lacking = [*owed_readers(con, mail_log, readers).values()]
+        lacking += [reader for reader in readers if mail_log.is_in_doubt(reader.address)]
+        owed = {reader_key(reader.address) for reader in lacking}
         return Backlog(len(owed), len(addresses), mail_log.backlog_since())
 
 

@@ -57,6 +57,15 @@ class MailLog:
         ).fetchone()
         return SnapshotKey(*found) if found else None
 
+    def is_in_doubt(self, address: str) -> bool:
+        """Whether the server confirmed neither of a reader's last two reports."""
+        found = self.db.execute(
+            "SELECT confirmed FROM deliveries WHERE reader = ? AND channel = ? "
+            "ORDER BY rowid DESC LIMIT 2",
+            (reader_key(address), self.channel),
+        )
+        return found.fetchall() == [(False,), (False,)]
+
     def note_inputs(self, key: SnapshotKey, digest: str) -> None:
         query = "INSERT OR IGNORE INTO inputs VALUES (?, ?, ?)"
         self.db.execute(query, (key.snapshot_id, key.created_at, digest))

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from datetime import date
 
-import polars as pl
-
 from ratings.models.estimates import Estimates
 from ratings.warehouse.connection import Connection, rows
 from ratings.warehouse.frames import read
-from ratings.warehouse.snapshots import TOLERANCE, SnapshotSpec
+from ratings.warehouse.snapshots import SnapshotSpec
 
+UNSEEN_MOVE = 0.005  # moves are printed to two decimals
 LAST_MADE = """
     SELECT snapshot_id, as_of, penalty, code_version, model, method
     FROM snapshots JOIN source.methods USING (snapshot_id) WHERE season = $season
@@ -29,9 +28,6 @@ def kept_methods(
     kept = {}
     for model, rated in refit(last[0]["as_of"], last[0]["penalty"]).ratings.items():
         both = stored.filter(model=model).join(rated.table, on="player_id")
-        if (
-            both.height
-            and both.select((pl.col("net") - pl.col("net_right")).abs().max() < TOLERANCE).item()
-        ):
+        if both.height and (both["net"] - both["net_right"]).abs().lt(UNSEEN_MOVE).all():
             kept[model] = methods[model]
     return kept

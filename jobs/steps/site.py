@@ -68,8 +68,10 @@ def _carry_over(previous: Path, folder: Path, rendered: set[str]) -> None:
     added = _files(previous) - rendered - {RENDERED}
     if (previous / RENDERED).exists():
         added -= set((previous / RENDERED).read_text("utf-8", "replace").splitlines())
-    else:  # With no list, all that is in our own subfolders counts as ours.
-        added = {n for n in added if "/" not in n or not (folder / n.partition("/")[0]).exists()}
+    else:  # With no list, the pages in our own subfolders count as ours.
+        added -= {
+            n for n in added if n.endswith(".html") and "/" in n and (folder / n).parent.exists()
+        }
     for name in added:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(previous / name, folder / name, follow_symlinks=False)

@@ -12,7 +12,6 @@ from ratings.warehouse import snapshots
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.history import read_history
 from ratings.warehouse.snapshots import SnapshotSpec
-from ratings.warehouse.tunings import tuning_for
 
 from ..runtime.home import Home
 from ..runtime.job import Run
@@ -21,7 +20,7 @@ from ..runtime.settings import Settings
 from .methods import kept_methods
 from .priors import priors_for
 from .scorecard import keep_score
-from .tuning import cross_validate
+from .tuning import usable_tuning
 
 
 def take_snapshot(run: Run, home: Home, settings: Settings, day: date, kind: str) -> None:
@@ -40,10 +39,9 @@ def take_snapshot(run: Run, home: Home, settings: Settings, day: date, kind: str
 
 
 def spec_for(run: Run, settings: Settings, day: date, kind: str) -> SnapshotSpec | None:
-    """Use the latest λ that saw no later game. With none, tune first if there are games enough."""
     if not (inputs := snapshots.inputs_for(run.con, day)):
         return None
-    tuning = tuning_for(run.con, inputs.as_of) or cross_validate(run, settings, inputs.as_of)
+    tuning = usable_tuning(run, settings, inputs.as_of)
     return SnapshotSpec(
         **vars(inputs),
         kind=kind,

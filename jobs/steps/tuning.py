@@ -3,12 +3,24 @@
 from datetime import date
 
 from ratings.models.plus_minus import rapm
+from ratings.resources import code_version
 from ratings.warehouse.connection import transaction
 from ratings.warehouse.history import read_history, read_trusted_games
 from ratings.warehouse.tunings import StoredTuning, add_tuning, digest_of, tuning_for
 
 from ..runtime.job import Run
 from ..runtime.settings import Settings
+
+
+def usable_tuning(run: Run, settings: Settings, day: date) -> StoredTuning | None:
+    """The latest tuning that saw no game after `day`, made now if there is none.
+
+    Other code may have tuned another model, so its tuning is made again on the same games.
+    """
+    stored = tuning_for(run.con, day)
+    if stored and stored.code_version == code_version():
+        return stored
+    return cross_validate(run, settings, stored.as_of if stored else day)
 
 
 def cross_validate(run: Run, settings: Settings, day: date) -> StoredTuning | None:

@@ -10,9 +10,6 @@ EARLIER_METHOD = (
     "who played, and its intervals were not centred on it. It cannot be set beside today's."
 )
 NEW_METHOD = "No moves are given across a change in how the ratings are made."
-WIDER_RANGE = (
-    "True ratings are further apart than shrunk ones, so the interval can lie above the estimate."
-)
 
 
 def forecast_inputs(missing: list[str]) -> str:

@@ -13,12 +13,13 @@ from ..errors import RatingsError
 from .schema import in_order, update_schema
 
 Connection = duckdb.DuckDBPyConnection
+# DuckDB 2's own format cannot be read by DuckDB 1, which many analysts still run.
+STORAGE_VERSION = "v1.0.0"
 
 
 def connect(path: Path) -> Connection:
     """Open the working database, creating or migrating it as needed."""
-    # DuckDB 2's own format cannot be read by DuckDB 1, which many analysts still run.
-    con = duckdb.connect(path, config={"storage_compatibility_version": "v1.0.0"})
+    con = duckdb.connect(path, config={"storage_compatibility_version": STORAGE_VERSION})
     try:
         con.execute("SET enable_progress_bar = false")
         with transaction(con):
@@ -27,6 +28,23 @@ def connect(path: Path) -> Connection:
         con.close()
         raise
     return con
+
+
+def migrate_file(path: Path) -> None:
+    """Migrate a copy and write it out afresh, so that what a migration removes leaves no bytes."""
+    with duckdb.connect(path) as con:
+        if _is_current(con):
+            return
+        con.execute("CHECKPOINT")
+    folder = path.with_name("migrating")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    with connect(shutil.copyfile(path, folder / "old.duckdb")) as con:
+        target = duckdb.ConstantExpression(str(folder / path.name))
+        con.execute(f"ATTACH {target} AS fresh (STORAGE_VERSION '{STORAGE_VERSION}')")
+        con.execute("COPY FROM DATABASE old TO fresh; CHECKPOINT fresh")
+    (folder / path.name).replace(path)
+    shutil.rmtree(folder)
 
 
 def open_published(path: Path) -> Connection:

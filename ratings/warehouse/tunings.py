@@ -6,7 +6,7 @@ from hashlib import md5
 
 from ..history import Games
 from ..models.plus_minus.tuning import Tuning
-from ..resources import package_digest
+from ..resources import code_version, package_digest
 from .connection import Connection, value
 from .frames import rows_of
 
@@ -18,13 +18,14 @@ class StoredTuning:
     penalty: float
     input_digest: str
     seed: int
+    code_version: str | None
 
 
 def tuning_for(con: Connection, day: date) -> StoredTuning | None:
     """The latest tuning that saw no game after `day`."""
     rows = con.execute(
-        "SELECT tuning_id, as_of, penalty, input_digest, seed FROM tunings WHERE as_of <= ? "
-        "ORDER BY as_of DESC, tuning_id DESC LIMIT 1",
+        "SELECT tuning_id, as_of, penalty, input_digest, seed, code_version FROM tunings "
+        "WHERE as_of <= ? ORDER BY as_of DESC, tuning_id DESC LIMIT 1",
         [day],
     ).fetchall()
     return StoredTuning(*rows[0]) if rows else None
@@ -38,10 +39,10 @@ def digest_of(con: Connection, window: Games) -> str:
 def add_tuning(con: Connection, window: Games, tuning: Tuning, seed: int, at: datetime) -> None:
     tuning_id = value(con, "SELECT coalesce(max(tuning_id), 0) + 1 FROM tunings")
     con.execute(
-        "INSERT INTO tunings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO tunings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
             *(tuning_id, window["game_date"][-1], window["season"][-1], at, window.height),
-            *(tuning.folds, seed, tuning.penalty, digest_of(con, window)),
+            *(tuning.folds, seed, tuning.penalty, digest_of(con, window), code_version()),
         ],
     )
     con.execute(

@@ -8,11 +8,12 @@ latest AS (
     SELECT game_id[4:5] AS year, max(game_date) AS last_played FROM games GROUP BY year
 )
 SELECT
-    -- A later game shows that these were postponed. Many playoff games listed are never played.
+    -- Many playoff games listed are never played. One before a finished game may be postponed.
     count(*) FILTER (
         status IS NULL AND starts_with(game_id, '002')
         AND coalesce(scheduled.game_date > last_played, true)
     ) AS unreported,
+    count(*) FILTER (status IS NULL AND starts_with(game_id, '002')) - unreported AS passed_over,
     count(*) FILTER (
         status = 'pending' OR (
             status = 'ok' AND season_type = 'regular'

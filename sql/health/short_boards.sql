@@ -1,4 +1,4 @@
--- One row per past season whose last snapshot lacks games that have been stored since, with the
+-- One row per past season whose last standing snapshot, if any, lacks stored games, with the
 -- date of its last game. A season that was only ever replayed is left as it is.
 WITH stored AS (
     SELECT season, count(*) AS games, max(game_date) AS last_day
@@ -7,8 +7,9 @@ WITH stored AS (
     GROUP BY season
 ),
 boards AS (
-    SELECT season, arg_max(games, as_of) AS games
-    FROM standing_snapshots
+    SELECT season, coalesce(arg_max(standing.games, standing.as_of), 0) AS games
+    FROM snapshots
+    LEFT JOIN standing_snapshots AS standing USING (season, snapshot_id, kind)
     GROUP BY season
     HAVING bool_or(kind = 'published')
 )

@@ -14,6 +14,9 @@ CREATE TABLE source.refusals (
 -- One row per season that has left the feed's schedule, and whose last games have been asked for.
 CREATE TABLE source.closed_seasons (season VARCHAR NOT NULL);
 
+-- An interrupted run had no record of its options, and must not pass for a nightly one.
+UPDATE runs SET options = '(options unknown)' WHERE job = 'run' AND finished_at IS NULL;
+
 -- Earlier messages could quote a user's files and their paths. The log has them in full.
 UPDATE runs SET message = 'The log has the cause.' WHERE outcome = 'failed';
 UPDATE runs SET message = regexp_replace(

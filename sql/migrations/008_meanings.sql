@@ -5,6 +5,7 @@ ALTER TABLE rating_history ADD plain_defense DOUBLE;
 ALTER TABLE shooting_history ADD expected DOUBLE;
 ALTER TABLE shooting_history ADD surprise DOUBLE;
 ALTER TABLE shooting_history ADD last_game_date DATE;
+ALTER TABLE tunings ADD code_version VARCHAR;
 ALTER TABLE source.move_noise ADD drift FLOAT DEFAULT 0;
 
 -- Two snapshots of a season can be compared in a model if their `method` is the same.

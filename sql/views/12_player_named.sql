@@ -3,6 +3,7 @@ CREATE OR REPLACE MACRO folded(written) AS translate(lower(strip_accents(written
 CREATE OR REPLACE MACRO plain_name(written) AS regexp_replace(folded(written), '[^\pL\pN]', '', 'g');
 
 -- The id of the one player meant by an id, a whole name, or the starts of words in a name.
+-- Under five letters could be initials or a nickname, and must be a whole word.
 -- Otherwise an error that lists the candidates. The site's names.js follows the same rule.
 CREATE OR REPLACE MACRO player_named(asked) AS (
     WITH typed AS (
@@ -33,6 +34,10 @@ CREATE OR REPLACE MACRO player_named(asked) AS (
                 WHEN player_id::VARCHAR = trim(asked::VARCHAR) THEN 1
                 WHEN letters = '' THEN 4
                 WHEN plain_name(name) = letters THEN 2
+                WHEN length(letters) < 5 AND NOT regexp_matches(
+                    array_to_string(parts, ' '),
+                    '(^| )' || array_to_string(string_split(letters, ''), ' ?') || '( |$)'
+                ) THEN 4
                 WHEN NOT list_contains([contains(starts, word) FOR word IN words], false) THEN 3
                 ELSE 4
             END AS grade

@@ -202,6 +202,27 @@ def test_a_snapshot_yields_when_its_last_game_moves_and_stays_in_the_archive(hom
     assert query(home, "SELECT count(*) FROM snapshots") == [(2,)]
 
 
+def test_a_past_season_whose_only_snapshot_yields_gets_a_new_board(home):
+    def games(season, day):
+        fixtures = season.fixtures[:2]
+        plays = [season.game_documents(fixture)[0] for fixture in fixtures]
+        first, second = (fixture.game_id for fixture in fixtures)
+        text = f"game_id,game_date\n{first},{season.days[0]}\n{second},{day}"
+        real = [(name, data.replace(b'"simulated"', b'"other"')) for name, data in plays]
+        return [*real, ("games.csv", text.encode())]
+
+    later = Season("2025-26", teams=4, games=1)
+    night(home, games(SEASON, date(2025, 5, 1)))
+    feed(home, games(SEASON, DAYS[1]))
+    assert "withdrawn the ratings" in ratings(home, "status", code=1).out
+    night(home, games(later, later.days[1]))
+    assert query(home, "SELECT as_of FROM standing_snapshots ORDER BY 1") == [
+        (DAYS[1],),
+        (later.days[1],),
+    ]
+    assert (home / "site/archive/2024-25-rapm.html").is_file()
+
+
 def test_rebuilding_restores_derived_tables_from_stored_events(home):
     night(home, SEASON.documents(DAYS[2]))
     before = query(home, "FROM stints ORDER BY ALL")

@@ -100,6 +100,22 @@ def test_restore_does_not_take_a_users_changes_for_ours(small_home, home):
     assert query(home, GAMES) == [(1,)]
 
 
+def test_restore_asks_before_it_drops_the_games_of_an_edited_copy(small_home, home):
+    with duckdb.connect(small_home.database) as con:
+        con.execute("CREATE TABLE mine AS SELECT 1 AS one")
+    zero(small_home.warehouse, 0)
+    said = ratings(home, "restore", code=2).err
+    assert "has 1 game and" in said and "has 2 games and" in said
+    assert "Restored 2 games" in ratings(home, "restore", small_home.database).err
+
+
+def test_a_home_that_began_empty_restores_the_backups_copied_into_it(small_home, tmp_path):
+    new = Home(tmp_path / "new")
+    ratings(new.root, "run", "--offline")
+    shutil.copy(*small_home.backups.iterdir(), new.backups / "ratings-2000-01-01.duckdb")
+    assert "Restored 1 game and 1 snapshot" in ratings(new.root, "restore").err
+
+
 def test_naming_an_old_backup_keeps_the_only_newer_whole_copy(small_home, home):
     zero(small_home.warehouse, 0)
     ratings(home, "restore", *small_home.backups.iterdir())

@@ -64,7 +64,7 @@ def broken_links(site):
     pages = {path: read(path) for path in [*site.rglob("*.html"), *site.rglob("*.md")]}
     files = {path for path in site.rglob("*") if path.is_file()}
     links = {
-        (path.parent, path.name + link if link.startswith("#") else link)
+        (path.parent, path.name + link if link.startswith(("#", "?")) else link)
         for path, page in pages.items()
         for link in page.links
     }

@@ -12,8 +12,9 @@ import pytest
 from ratings import read_database
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.settings import read_settings
+from ratings.models.plus_minus import rapm
 from ratings.publish.cautions import NEW_METHOD
-from ratings.resources import SQL
+from ratings.resources import SQL, code_version
 from tests.support.feed import FeedServer
 from tests.support.homes import query, ratings
 from tests.support.manual import blocks, follow_page
@@ -127,6 +128,30 @@ def test_the_feed_is_not_asked_again_and_readers_get_only_the_next_report(home):
     assert [report["To"] for report in reports] == ["ann@example.org", "bo@example.org"]
     assert all("1 November 2024" in text_of(report) for report in reports)
     assert all(NEW_METHOD in text_of(report) for report in reports)
+
+
+def test_the_new_model_gets_its_own_penalty_at_once(home, monkeypatch):
+    """Or next week's tuning would show part of the change of method as players' moves."""
+    monkeypatch.setattr(rapm, "MIN_GAMES", 8)  # as when the home was made
+    ratings(home, "run", "--offline")
+    used = "SELECT tunings.code_version FROM current_snapshot JOIN tunings USING (tuning_id)"
+    assert query(home, used) == [(code_version(),)]
+
+
+def test_a_cleared_message_leaves_no_bytes_in_the_published_file(home):
+    with duckdb.connect(Home(home).warehouse) as con:
+        con.execute("UPDATE runs SET outcome = 'failed', message = 'ann@secret' WHERE run_id = 1")
+    assert b"ann@secret" in Home(home).warehouse.read_bytes()
+    ratings(home, "tune")
+    assert b"ann@secret" not in Home(home).database.read_bytes()
+
+
+def test_a_users_table_and_files_from_before_the_upgrade_are_kept(home):
+    with duckdb.connect(Home(home).database) as con:
+        con.execute("CREATE TABLE mine AS SELECT 1 AS one; COMMENT ON TABLE mine IS 'notes'")
+    (home / "site/players/logo.png").write_bytes(b"logo")
+    assert "Something wrote to" in ratings(home, "run", "--offline").err
+    assert (home / "site/players/logo.png").read_bytes() == b"logo"
 
 
 def test_kept_replies_fill_another_home(home, tmp_path):

@@ -10,6 +10,7 @@ from .stints import SIDES, FitStints, checked, with_names
 SECONDS_PER_POSSESSION = 29.0
 POINTS_SD = 1.18  # of one possession; the macro `net_half_width` repeats it
 SUMS = ["scored", "allowed", "attacks", "defenses"]
+POSSESSIONS = ["attacks", "defenses", "off_attacks", "off_defenses"]
 
 
 def on_off(stints: pl.DataFrame, players: pl.DataFrame | None = None) -> pl.DataFrame:
@@ -17,7 +18,8 @@ def on_off(stints: pl.DataFrame, players: pl.DataFrame | None = None) -> pl.Data
 
     Off court is the rest of his time with each team, from his first game for it to his last. With
     no `game_date`, that is its whole season unless he changed teams, and then the games that he
-    played in, as it is for everyone when the stints name no teams.
+    played in, as it is for everyone when the stints name no teams. With several teams, the
+    `difference` is the mean of those within each, weighted by his possessions.
     `low` and `high` are the 95% interval of the `difference`. A rating with no possessions behind
     it is null. `players` (`player_id`, `name`) adds names.
     """
@@ -32,24 +34,29 @@ def on_off(stints: pl.DataFrame, players: pl.DataFrame | None = None) -> pl.Data
         his_games = _with_team(his_games, games).join(
             lines, on=["player_id", *team_game], how="left"
         )
-    difference, luck = pl.col("on_net") - pl.col("off_net"), pl.col("luck")
+    gap = _net_rating(*map(pl.col, SUMS)) - _net_rating(*(pl.col(f"off_{n}") for n in SUMS))
+    played = pl.when(gap.is_not_null()).then(pl.col("attacks") + pl.col("defenses"))
+    weight, variance = played / played.sum(), pl.sum_horizontal(1 / pl.col(POSSESSIONS))
+    difference, luck = pl.col("difference"), pl.col("luck")
     ratings = (
-        his_games.group_by("player_id")
+        his_games.group_by("player_id", pl.col("^team_id$"))
         .agg(pl.col(*SUMS, *(f"team_{name}" for name in SUMS)).sum().round(6))
         .with_columns((pl.col(f"team_{n}") - pl.col(n)).round(6).alias(f"off_{n}") for n in SUMS)
-        .select(
-            "player_id",
-            plus_minus=pl.col("scored") - pl.col("allowed"),
-            on_net=_net_rating(""),
-            off_net=_net_rating("off_"),
-            off_possessions=(pl.col("off_attacks") + pl.col("off_defenses")) / 2,
-            luck=Z_95
-            * PER
-            * POINTS_SD
-            * pl.sum_horizontal(1 / pl.col("^(off_)?(attacks|defenses)$")).sqrt(),
+        .group_by("player_id")
+        .agg(
+            plus_minus=(pl.col("scored") - pl.col("allowed")).sum(),
+            on_net=_net_rating(*(pl.sum(name) for name in SUMS)),
+            off_possessions=(pl.col("off_attacks") + pl.col("off_defenses")).sum() / 2,
+            difference=pl.when(gap.count() > 0).then((weight * gap).sum()),
+            luck=Z_95 * PER * POINTS_SD * (weight**2 * variance).sum().sqrt(),
         )
-        .with_columns(difference=difference, low=difference - luck, high=difference + luck)
-        .drop("luck")
+        .select(
+            *("player_id", "plus_minus", "on_net"),
+            (pl.col("on_net") - difference).alias("off_net"),
+            *("off_possessions", difference),
+            low=difference - luck,
+            high=difference + luck,
+        )
         .collect()
     )
     table = time_on_court(stints).join(ratings, on="player_id")
@@ -110,6 +117,5 @@ def _sides(stints: pl.DataFrame) -> pl.LazyFrame:
     )
 
 
-def _net_rating(prefix: str) -> pl.Expr:
-    scored, allowed, attacks, defenses = (pl.col(prefix + name) for name in SUMS)
+def _net_rating(scored: pl.Expr, allowed: pl.Expr, attacks: pl.Expr, defenses: pl.Expr) -> pl.Expr:
     return pl.when(attacks > 0, defenses > 0).then(PER * (scored / attacks - allowed / defenses))

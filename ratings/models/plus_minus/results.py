@@ -1,11 +1,12 @@
 """A finished fit, and the questions that its draws answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from ...errors import RatingsError
+from ...names import find_player
 from ..confidence import interval
 from .summary import ranks
 from .tuning import Tuning
@@ -27,7 +28,7 @@ class Fit:
     """Ratings in points per 100 possessions, best first.
 
     `draws` has a row for each draw and a column of net ratings for each player, named by his id.
-    It is empty when the fit has no intervals. A `player` below is an id or an exact name.
+    It is empty when the fit has no intervals. A `player` below is an id or a name.
     """
 
     table: pl.DataFrame
@@ -57,9 +58,16 @@ class Fit:
         return self.statistic(self.column(player) - self.column(other))
 
     def rating_range(self) -> Statistic:
-        """The best ranked player's rating less the worst's."""
+        """The best ranked player's rating less the worst's.
+
+        True ratings are further apart than shrunk ones, so with draws of the truth the estimate is
+        the median draw.
+        """
         ranked = pl.selectors.by_name(self._columns(self._ranked()))
-        return self.statistic(pl.max_horizontal(ranked) - pl.min_horizontal(ranked))
+        found = self.statistic(pl.max_horizontal(ranked) - pl.min_horizontal(ranked))
+        if self.intervals == "published":
+            return replace(found, estimate=float(np.median(found.draws)))
+        return found
 
     def rank_distribution(self, player: int | str) -> pl.DataFrame:
         """The share of `draws` in which the player holds each `rank`, as its `chance`."""
@@ -80,13 +88,9 @@ class Fit:
         return pl.selectors.by_name(self._id(player)).as_expr()
 
     def _id(self, player: int | str) -> str:
-        for column in ("player_id", "name"):
-            found = self._columns(self.table.filter(pl.col(column).cast(pl.String) == str(player)))
-            if len(found) > 1:
-                raise RatingsError(f"Several players are called {player}: {', '.join(found)}.")
-            if found:
-                return found[0]
-        raise RatingsError(f"No player in this fit has the id or exact name {player!r}.")
+        if str(player) in self.draws.columns:
+            return str(player)
+        return str(find_player(self.table, str(player)))
 
     def _ranks(self) -> np.typing.NDArray[np.int32]:
         return ranks(self._drawn()[self._columns(self._ranked())].to_numpy().T)

@@ -42,6 +42,7 @@ def write(site: Site) -> None:
             "teams": teams_in(shooters),
         }
         if is_streak:
+            page["shooters"] = sorted(board, key=lambda row: (not row.is_current, -row.estimate))
             site.write(f"shooting/{stat}-{span}.html", "site/streaks.html", **page)
         else:
             site.write(

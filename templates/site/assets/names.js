@@ -3,12 +3,13 @@ const folded = (text) =>
   text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase()
     .replace(/[đłøı]/g, (letter) => "dloi"["đłøı".indexOf(letter)]);
 const plain = (text) => folded(text).replace(/[^\p{L}\p{N}]/gu, "");
+const wordsOf = (name) => folded(name).split(/[^\p{L}\p{N}]+/u);
 
 // A test of whether every typed word begins a word of a name.
 function beginsWords(typed) {
   const words = typed.split(/[\s,]+/).map(plain);
   return (name) => {
-    const starts = folded(name).split(/[^\p{L}\p{N}]+/u).map((_, at, parts) => parts.slice(at).join(""));
+    const starts = wordsOf(name).map((_, at, parts) => parts.slice(at).join(""));
     return words.every((word) => starts.some((start) => start.startsWith(word)));
   };
 }
@@ -16,10 +17,11 @@ function beginsWords(typed) {
 // Of {id, name} objects: the one with that id, else those of that whole name, else all that fit.
 function playersNamed(players, typed) {
   const fits = beginsWords(typed);
+  const wholeWord = new RegExp(`(^| )${[...plain(typed)].join(" ?")}( |$)`);
   const rules = [
     ({ id }) => String(id) === typed.trim(),
     ({ name }) => plain(name) === plain(typed),
-    ({ name }) => fits(name),
+    ({ name }) => fits(name) && (plain(typed).length >= 5 || wholeWord.test(wordsOf(name).join(" "))),
   ];
   return (plain(typed) && rules.map((rule) => players.filter(rule)).find((found) => found.length)) || [];
 }

@@ -100,7 +100,7 @@ def test_questions_about_the_draws(tmp_path, own_stints):
     zoe, other = rated["=Zoë Ångström"], rated["Player 2"]
     [contrast], [spread] = ask("--contrast", "zoe angstrom", "player 2"), ask("--range")
     assert contrast["estimate"] == pytest.approx(zoe["net"] - other["net"])
-    assert spread["estimate"] == pytest.approx(ask()[0]["net"] - ask()[-1]["net"])
+    assert spread["low"] < spread["estimate"] < spread["high"]
     top = sum(row["chance"] for row in ask("--ranks", "zoe") if row["rank"] <= 10)
     assert top == pytest.approx(zoe["chance_top_10"])
 
@@ -118,7 +118,7 @@ def test_questions_about_the_draws(tmp_path, own_stints):
         (["--penalty", "5", "--curve", "cv.svg"], "draws a cross-validation"),
         (["--curve", "cv.png"], ".svg"),
         (["--penalty", "-1"], "penalty must be"),
-        (["--penalty", "3000", "--ranks", "a"], "matches"),
+        (["--penalty", "3000", "--ranks", "apple"], "matches"),
         (["--range", "--ranks", "a"], "Choose one"),
     ],
 )

@@ -87,7 +87,7 @@ def test_compare_gives_the_macros_answer_and_a_histogram_of_every_draw(demo_home
         (["top", "--model", "epm"], "Choose from forecast, rapm"),
         (["top", "--team", "XXX"], "There is no team"),
         (["player", "Nobody Atall"], "Closest:"),
-        (["compare", "a", "e"], "Give more of the name"),
+        (["compare", "apple", "hazel"], "Give more of the name"),
         (["sql", "FROM nowhere"], "nowhere does not exist"),
         (["sql", "DELETE FROM games"], "read-only"),
         (["sql", "SELECT 1 AS a, 2 AS a", "--format", "json"], "two columns"),
@@ -137,6 +137,11 @@ def test_every_command_has_help_and_is_in_the_manual(tmp_path, name):
         "explain analyze COPY (SELECT 1) TO 'HOME/site/index.html' (FORMAT csv)",
         "COPY games TO 'HOME/..' (PARTITION_BY (season), OVERWRITE)",
         "EXPORT DATABASE 'HOME/outbox'",
+        "COPY (SELECT 1) TO 'HOME/ratings.duckdb' (FORMAT csv, USE_TMP_FILE false)",
+        "WITH x AS (COPY (SELECT 1) TO 'HOME/private/warehouse.duckdb') SELECT 1",
+        "COPY (SELECT 1) TO 'file:HOME/private/warehouse.duckdb'",
+        "COPY (SELECT 1) TO \"HOME/private/warehouse.duckdb\" -- was: TO 'HOME.csv'",
+        "COPY (SELECT 1) TO 'HOME/private/backups/ratings-2100-01-01.duckdb'",
         "SET profiling_output = 'HOME/ratings.toml'; SELECT 1",
         "FROM enable_logging(storage = 'file', storage_path = 'HOME/logs')",
     ],
@@ -144,8 +149,12 @@ def test_every_command_has_help_and_is_in_the_manual(tmp_path, name):
 def test_sql_cannot_change_the_home(demo_home, tmp_path, statement):
     home = shutil.copytree(demo_home, tmp_path / "home", symlinks=True)
 
+    shutil.rmtree(home / "private/backups", ignore_errors=True)
+    (tmp_path / "disk").mkdir()
+    (home / "private/backups").symlink_to(tmp_path / "disk")
+
     def state():
-        return {path: path.lstat().st_mtime_ns for path in home.rglob("*")}
+        return {path: path.lstat().st_mtime_ns for path in tmp_path.rglob("*")}
 
     before = state()
     ratings(home, "sql", statement.replace("HOME", str(home)), code=2)
@@ -158,4 +167,15 @@ def test_sql_reads_and_writes_the_users_own_files(demo_home, tmp_path):
         f"CREATE TEMP TABLE t AS FROM '{tmp_path}/teams.csv'; PIVOT t ON abbreviation USING count()"
     )
     assert "AMB" in ratings(demo_home, "sql", text).out
-    assert ratings(demo_home, "sql", "EXPLAIN FROM leaderboard").out
+    duckdb.connect(tmp_path / "mine.duckdb").execute("CREATE TABLE t AS SELECT 'own' AS a").close()
+    answers = {
+        "EXPLAIN FROM leaderboard": "rating_history",
+        "SELECT 1 AS explain": "explain",
+        "PRAGMA table_info('games')": "game_id",
+        "SET TimeZone = 'UTC'; SELECT current_setting('TimeZone')": "UTC",
+        f"ATTACH '{tmp_path}/mine.duckdb' (READ_ONLY); FROM mine.t": "own",
+        f"COPY teams TO '{tmp_path}/teams.csv'; -- again\nFROM '{tmp_path}/*.csv'": "AMB",
+        f"FROM '{demo_home}/site/downloads/leaderboard.csv' LIMIT 1": "net_low",
+    }
+    for text, answer in answers.items():
+        assert answer in ratings(demo_home, "sql", text, "--format", "csv").out, text

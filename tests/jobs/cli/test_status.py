@@ -5,7 +5,7 @@ import time_machine
 
 from ratings.jobs.runtime.home import Home
 from ratings.jobs.runtime.job import job
-from tests.support.homes import ratings
+from tests.support.homes import ratings, write_files
 from tests.support.service import alter, morning_after, move_to, query
 
 NOW = morning_after(4)
@@ -14,6 +14,7 @@ SEASON_OVER = "DELETE FROM source.listings WHERE NOT finished"
 
 @pytest.fixture
 def home(tmp_path):
+    write_files(tmp_path / "site", [("index.html", b"")])
     return move_to(Home(tmp_path), 4)
 
 

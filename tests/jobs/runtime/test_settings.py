@@ -40,6 +40,12 @@ def test_every_setting_is_documented_with_a_comment_and_a_valid_example(read):
     assert read(example).email.recipients[1].teams == ["BOS"]
 
 
+def test_a_users_own_variables_are_ignored_and_pydantics_options_refused(read):
+    assert read(RATINGS_MODEL="rapm", RATINGS_EMAIL="me@example.org") == Settings()
+    with pytest.raises(RatingsError, match="_env_file is not a setting"):
+        read('_env_file = "other"')
+
+
 def test_the_environment_overrides_one_key_and_leaves_the_rest(read):
     settings = read(
         '[email]\nport = 25\nsender = "a@example.org"\nusername = "kept"',

@@ -1,15 +1,17 @@
 """Troubles that last, through the real commands, the feed's HTTP and the mail's SMTP."""
 
 import json
+import shutil
 from datetime import date, timedelta
 
 import pytest
 import time_machine
 
 from ratings.demo_league.season import Season
-from tests.support.feed import FeedServer, not_there, refused, reply
+from tests.support.damage import zero
+from tests.support.feed import SCHEDULE, FeedServer, not_there, refused, reply
 from tests.support.homes import query, ratings
-from tests.support.pulls import morning_after
+from tests.support.pulls import entries, morning_after
 from tests.support.smtp import SENDER, MailServer
 
 SEASON, NEXT = Season(teams=4, games=4, playoffs=True), Season("2025-26", teams=4, games=1)
@@ -72,6 +74,51 @@ def test_a_mail_server_that_refuses_every_reader(service):
     service.mail.refusals = {READERS[0]: "550 5.1.1"}
     service.after(DAYS[3], "email", code=3)
     assert "owed to 1 of 3 readers" in service.status(0)
+
+
+def test_a_mail_server_that_never_confirms_a_report(service):
+    service.configure(f"recipients = {json.dumps(READERS)}")
+    service.mail.on_data = lambda server, sent: (
+        server.transport.abort() if sent["To"] in READERS else None
+    )
+    service.feed.put(SEASON.documents())
+    alerts = []
+    for day in DAYS[1:6]:
+        alerts += service.after(day)[0] + service.after(day, "email", code=3)[0]
+    assert alerts == [UNSENT]
+    assert "owed to 3 of 3 readers" in service.status(1)
+
+
+def test_many_games_that_the_schedule_never_calls_final(service):
+    def unfinished(schedule):
+        for game in entries(schedule)[2:18]:
+            game.update(gameStatus=1, gameStatusText="7:00 pm ET")
+
+    season = Season(teams=4, games=10)
+    service.feed.put(season.documents())
+    service.feed.edit(SCHEDULE, unfinished)
+    assert service.after(season.days[-1] + timedelta(10)) == ([STALE], False)
+    assert "passed over 16 games" in service.status(1)
+
+
+def test_nightly_runs_that_never_finish(service, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    service.after(DAYS[1], "run --offline")
+    monkeypatch.setattr("ratings.jobs.nightly.pull", interrupt)
+    service.after(DAYS[1], code=130)
+    assert service.after(DAYS[1] + timedelta(3), "email")[0] == [STALE]
+
+
+def test_a_lost_site_or_a_damaged_publication_until_the_next_run(service):
+    service.after(DAYS[1])
+    shutil.rmtree(service.home / ".sites")
+    assert "The site is missing" in service.status(1)
+    zero(service.home / "ratings.duckdb", 0)
+    assert "ratings.duckdb is damaged" in service.status(1)
+    assert "was damaged" in ratings(service.home, "run").err
+    service.status(0)
 
 
 def test_a_report_that_no_job_tries_to_send_is_overdue_after_its_day(service):

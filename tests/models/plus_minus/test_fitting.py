@@ -26,7 +26,7 @@ def fit():
 
 
 def test_a_contrast_comes_from_the_joint_draws(fit):
-    contrast = fit.contrast("Player 1", 2)
+    contrast = fit.contrast("PLAYER 1", 2)
     net = dict(fit.table["player_id", "net"].iter_rows())
     differences = (fit.draws["1"] - fit.draws["2"]).to_numpy()
     assert contrast.estimate == pytest.approx(net[1] - net[2])
@@ -44,8 +44,13 @@ def test_ranks_and_the_range_are_among_ranked_players(fit):
     assert dict(distribution["rank", "draws"].iter_rows()) == Counter(leader_ranks)
     assert fit.chance_of_top(1)["chance"][0] == np.mean(leader_ranks == 1)
     assert fit.chance_of_top(10)["chance"].sum() == pytest.approx(10)
-    assert fit.rating_range().estimate == pytest.approx(np.ptp(ranked["net"].to_numpy()))
+    assert fit.rating_range().estimate == pytest.approx(np.median(np.ptp(draws, axis=1)))
     np.testing.assert_allclose(fit.rating_range().draws, np.ptp(draws, axis=1), rtol=1e-6)
+
+
+def test_a_resampled_range_is_that_of_the_estimates():
+    fit = ratings.fit(STINTS, penalty=2000, intervals="sampling", draws=40)
+    assert fit.rating_range().estimate == pytest.approx(np.ptp(fit.table["net"].to_numpy()))
 
 
 def test_any_expression_is_a_statistic(fit):

@@ -53,6 +53,29 @@ def test_games_before_he_joined_are_not_off_court(dated):
     assert row(stints, "A")["off_possessions"] == 4.5
 
 
+def test_a_traded_player_is_compared_within_each_team():
+    """Each team does exactly as well without him, but he plays more for the better one."""
+    stints = pl.DataFrame(
+        {
+            "game_id": [1, 1, 2, 2],
+            "home_team_id": ["X", "X", "Z", "Z"],
+            "away_team_id": "Y",
+            "home_players": [["A"], ["B"], ["A"], ["D"]],
+            "away_players": [["C"]] * 4,
+            "home_possessions": [30, 10, 10, 30],
+            "away_possessions": [30, 10, 10, 30],
+            "home_points": [36, 12, 8, 24],
+            "away_points": [30, 10, 10, 30],
+        }
+    )
+    traded = row(stints, "A")
+    assert [traded[name] for name in ("on_net", "off_net", "difference")] == pytest.approx(
+        [10, 10, 0]
+    )
+    variance = (0.75**2 + 0.25**2) * (2 / 30 + 2 / 10)
+    assert traded["high"] == pytest.approx(231.3 * variance**0.5, abs=0.1)
+
+
 def test_without_teams_it_is_the_rest_of_his_games():
     assert row(STINTS.drop("home_team_id"), "A")["off_net"] == pytest.approx(100 - 200)
 

@@ -124,7 +124,7 @@ def test_a_reader_follows_teams_and_players_however_they_are_spelled(con):
     expected = {row["player_id"] for row in board if row["team"] == team or row in (one, another)}
     assert {row["player_id"] for row in report.followed.players} == expected
     for part in both_parts(report):
-        assert "No rating found for No Such Player, ZZZ." in part
+        assert "player or team: No Such Player, ZZZ." in " ".join(part.split())
     assert "our teams and players" not in str(both_parts(read_report(con))).lower()
 
 

@@ -101,7 +101,7 @@ def test_shooting_boards_show_the_shooting_views(site, con, stat):
     """
     shots, estimate = ["made", "attempts", "raw%"], ["estimate%", "low%", "high%"]
     streak = (
-        ("streaks", "is_current DESC, surprise DESC"),
+        ("streaks", "is_current DESC, estimate DESC"),
         ["expected%", "surprise", *estimate, "day"],
     )
     boards = {
@@ -117,7 +117,12 @@ def test_shooting_boards_show_the_shooting_views(site, con, stat):
         page = read(site / f"shooting/{stat}-{span}.html")
         for row, shown in zip(stored, page.rows, strict=True):
             assert_shows(without_name(shown, row), row, *shots, *columns)
-        assert numbers(" ".join(page.rows[0])) in [numbers(" ".join(row)) for row in in_markdown]
+        leader = 0
+        if source[0] == "streaks":  # The Markdown lists the hottest.
+            leader = stored.index(max(stored, key=lambda r: (r["is_current"], r["surprise"])))
+        assert numbers(" ".join(page.rows[leader])) in [
+            numbers(" ".join(row)) for row in in_markdown
+        ]
 
 
 def test_the_permanent_shooting_page_shows_every_estimate(site, con):

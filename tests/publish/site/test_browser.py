@@ -134,7 +134,7 @@ def test_search_ignores_accents_and_names_stay_text(page, con, tmp_path):
         [names[second], names[first]]
     )
     assert state(page) == {"a": str(second), "b": str(first)}
-    page.get_by_role("combobox", name="Second player").fill("a")
+    page.get_by_role("combobox", name="Second player").fill("apple")
     expect(page.locator("#problem")).to_contain_text("could be")
     expect(page.locator("#result")).to_be_hidden()
 
@@ -175,6 +175,8 @@ def test_streaks_sort_by_surprise_with_idle_players_last(page, con, tmp_path):
     page.goto((rendered(con, tmp_path / "site") / "shooting/fg3-last_10_games.html").as_uri())
     board = rows(con, "FROM streaks WHERE stat = 'fg3' AND span = 'last_10_games' AND attempts > 0")
     playing = sum(row["is_current"] for row in board)
+    page.get_by_role("link", name="hot", exact=True).click()
+    expect(page.locator("[data-sort=surprise]")).to_have_attribute("aria-sort", "descending")
     for descending in (True, False, True):
         surprises = [numbers(text)[0] for text in column(page, 3)[:playing]]
         assert surprises == sorted(surprises, reverse=descending)
@@ -182,9 +184,27 @@ def test_streaks_sort_by_surprise_with_idle_players_last(page, con, tmp_path):
         page.get_by_role("button", name="Surprise").click()
 
 
+@pytest.mark.parametrize("ending", ["", "-shooting"])
+def test_a_permanent_link_lands_with_its_headings_in_view(page, site, con, ending):
+    name = value(con, "SELECT as_of || '-v' || version FROM current_snapshot")
+    address = (site / f"archive/{name}{ending}.html").as_uri()
+    page.goto(address)
+    anchors = (
+        page.locator("table").first.locator("tbody tr").evaluate_all("rs => rs.map(r => r.id)")
+    )
+    for size in (DESKTOP, PHONE):
+        page.set_viewport_size(size)
+        for anchor in (anchors[0], anchors[50], anchors[-1]):
+            page.goto("about:blank")
+            page.goto(f"{address}#{anchor}")
+            expect(page.locator(f"#{anchor} th")).to_be_in_viewport(ratio=0.9)
+            expect(page.locator("thead .text").first).to_be_in_viewport(ratio=0.9)
+
+
 def test_a_name_means_the_same_player_here_and_in_sql(page, con, tmp_path):
     names = ["Darius Garland", "Shai Gilgeous-Alexander", "Russell Westbrook", "Kevin Durant"]
     names += ["Stephen Curry", "Seth Curry", "Nikola Jokić", "De'Aaron Fox", "P.J. Washington"]
+    names += ["Ochai Agbaji", "Aaron Gordon", "Bronny James"]
     ids = [row["player_id"] for row in rows(con, "FROM leaderboard WHERE model = 'rapm'")]
     for player_id, name in zip(ids, names, strict=False):
         con.execute("UPDATE players SET name = ? WHERE player_id = ?", [name, player_id])
@@ -196,6 +216,9 @@ def test_a_name_means_the_same_player_here_and_in_sql(page, con, tmp_path):
         "JOKIC": 6,
         "deaaron": 7,
         "pj wash": 8,
+        "PJ": 8,
+        "Shai": 1,
+        "Agbaj": 9,
         "Alexander": 1,
         str(ids[0]): 0,
     }
@@ -206,6 +229,8 @@ def test_a_name_means_the_same_player_here_and_in_sql(page, con, tmp_path):
     refused = {
         "SGA": names[1],
         "KD": names[3],
+        "AG": names[10],
+        "Bron": names[11],
         "Jokci": names[6],
         "S Curry": names[5],
         "Fox": "Rick Fox",

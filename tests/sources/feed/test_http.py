@@ -6,11 +6,13 @@ from contextlib import closing, contextmanager
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 import certifi
+import httpx
 import pytest
 import trustme
 
 from ratings.errors import RatingsError
 from ratings.sources.feed.client import Feed, FeedError, Validators
+from ratings.sources.feed.http import open_client
 from ratings.sources.feed.paths import SCHEDULE
 from tests.support.feed import FeedServer
 
@@ -71,6 +73,12 @@ class NotSocks(BaseRequestHandler):
         self.request.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
 
 
+class Silent(BaseRequestHandler):
+    def handle(self):
+        self.request.recv(3)
+        select.select([self.request], [], [], 20)
+
+
 @contextmanager
 def proxy(handler, monkeypatch):
     with ThreadingTCPServer(("127.0.0.1", 0), handler) as server:
@@ -94,6 +102,16 @@ def test_a_proxy_that_speaks_no_socks_is_an_outage(monkeypatch):
         pytest.raises(FeedError, match="did not arrive"),
     ):
         fetch(feed.url)
+
+
+def test_a_silent_socks_proxy_times_out(monkeypatch):
+    with (
+        FeedServer(DOCUMENTS) as feed,
+        proxy(Silent, monkeypatch),
+        open_client(0.2) as client,
+        pytest.raises(httpx.ReadTimeout),
+    ):
+        client.get(feed.url)
 
 
 @pytest.mark.parametrize("url", ["socks4://me:hunter2@127.0.0.1:1", "127.0.0.1:99999", "http://["])
