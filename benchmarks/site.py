@@ -41,10 +41,11 @@ def measure(con: Connection, site: Path) -> float:
     night = min(cpu_seconds(con, Path(f"{site}-{again}"), site) for again in range(REPEATS))
     board = len(gzip.compress((site / "index.html").read_bytes()))
     archived = [page.stat().st_size for page in site.glob("archive/*-v*.html")]
+    snapshots = value(con, "SELECT count(*) FROM snapshots")
     print(
-        f"{len(archived):,} snapshots: {first:.1f} s from nothing, {night:.2f} s a night; "
+        f"{snapshots:,} snapshots: {first:.1f} s from nothing, {night:.2f} s a night; "
         f"leaderboard {board / 1e3:.0f} KB gzipped; "
-        f"{sum(archived) / len(archived) / 1e3:.0f} KB an archived snapshot"
+        f"{sum(archived) / snapshots / 1e3:.0f} KB an archived snapshot"
     )
     return night
 

@@ -3,7 +3,7 @@
 from ..spreadsheets import for_spreadsheets
 from .writer import Site
 
-# Each is a view, and the attribute of `Edition` that holds it.
+# Each is a view, and the attribute of `SiteData` that holds it.
 TABLES = {
     "leaderboard": "Every player's ratings, intervals and ranks, for each model",
     "shooting": "Shooting ability, and raw and shrunk percentages, for each stat and span",
