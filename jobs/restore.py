@@ -8,7 +8,7 @@ from ratings.errors import RatingsError
 from ratings.publish.database import copy_database, write_ahead_log
 from ratings.publish.formats import moment
 from ratings.warehouse.blocks import is_damaged
-from ratings.warehouse.connection import connect, migrate_file
+from ratings.warehouse.connection import open_working
 
 from .runtime.backups import contents_of, newest_whole_copy
 from .runtime.failures import forget_failure
@@ -27,8 +27,7 @@ def restore(home: Home, settings: Settings, backup: Path | None = None) -> Run:
         contents = contents_of(source)
         restored = home.private / "restored.duckdb"
         copy_database(source, restored)
-        migrate_file(restored)
-        connect(restored).close()
+        open_working(restored).close()
         kept = _keep_present(home, source)
         restored.replace(home.warehouse)
         with recorded(home, "restore") as run:

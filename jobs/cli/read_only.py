@@ -63,8 +63,7 @@ def _named_outside(query: str, home: Home) -> list[str]:
         for each in (path, path.parent / f"tmp_{path.name}", f"{path}.wal")
     }
     # A folder of the home may be a link to another disk.
-    ours = [Path(os.path.realpath(p)) for p in (home.root, home.private, home.backups)]
-    ours += [path.resolve() for path in home.root.iterdir()]
+    ours = [p.resolve() for p in (home.root, *home.root.iterdir(), home.backups)]
     return [
         str(path)
         for path in paths

@@ -88,6 +88,12 @@ def newest_whole_copy(home: Home) -> Path:
         log.warning(f"Passed over: something wrote to {home.database}, so it is in doubt.")
         edited = home.database
     newest = max(whole, key=lambda c: (c != edited, whole[c].games > 0, whole[c].last_run))
+    _refuse_if_ambiguous(whole, newest, edited)
+    return newest
+
+
+def _refuse_if_ambiguous(whole: dict[Path, Contents], newest: Path, edited: Path | None) -> None:
+    """An edited file or another home's backup may hold what the newest copy lacks."""
     best = whole[newest]
     for copy, other in whole.items():
         in_doubt = copy == edited or other.first_run != best.first_run
@@ -97,7 +103,6 @@ def newest_whole_copy(home: Home) -> Path:
                 f"{'someone wrote to it' if copy == edited else 'is of another home'}. "
                 "Choose one with `ratings restore FILE`."
             )
-    return newest
 
 
 def contents_of(copy: Path) -> Contents:

@@ -13,7 +13,7 @@ import duckdb
 from ratings.errors import MailError, RatingsError, is_disk_full
 from ratings.publish.database import copy_database, publish_database
 from ratings.warehouse.blocks import is_damaged
-from ratings.warehouse.connection import Connection, connect, migrate_file, value
+from ratings.warehouse.connection import Connection, connect, open_working, value
 
 from .backups import newest_whole_copy, stored_copies
 from .edits import keep_edits, note_publication
@@ -123,8 +123,7 @@ def _open_warehouse(home: Home) -> Connection:
             con.execute("CHECKPOINT")
         fresh.replace(home.warehouse)
     try:
-        migrate_file(home.warehouse)
-        return connect(home.warehouse)
+        return open_working(home.warehouse)
     except duckdb.Error as error:
         if is_disk_full(error):
             raise

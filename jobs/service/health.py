@@ -30,8 +30,8 @@ MIN_MATCH_RATE = 0.95
 MIN_COMPARED = 200
 # One or two games can be postponed or lost for good, and must not hide new trouble.
 MIN_OVERDUE = 3
-MAX_POSTPONED = 12  # at one time; eleven waited for a date in December 2021
 OVERDUE_DAYS = (365, 2)
+MAX_POSTPONED = 12  # waiting for a new date at one time
 # Seasons open about 21 October, and their schedules appear in August.
 SCHEDULE_DUE = (10, 25)
 COPIES_A_NIGHT = 2  # the backup and the published database

@@ -18,7 +18,7 @@ STORAGE_VERSION = "v1.0.0"
 
 
 def connect(path: Path) -> Connection:
-    """Open the working database, creating or migrating it as needed."""
+    """Open a database for writing, creating or migrating it in place as needed."""
     con = duckdb.connect(path, config={"storage_compatibility_version": STORAGE_VERSION})
     try:
         con.execute("SET enable_progress_bar = false")
@@ -30,7 +30,13 @@ def connect(path: Path) -> Connection:
     return con
 
 
-def migrate_file(path: Path) -> None:
+def open_working(path: Path) -> Connection:
+    """Open a stored working database, migrating it first if it is of an earlier release."""
+    _migrate_file(path)
+    return connect(path)
+
+
+def _migrate_file(path: Path) -> None:
     """Migrate a copy and write it out afresh, so that what a migration removes leaves no bytes."""
     with duckdb.connect(path) as con:
         if _is_current(con):
